@@ -1,0 +1,1 @@
+export { Boids } from './boids.ts';

@@ -1,0 +1,94 @@
+import {
+  colorSpaceOptions,
+  d,
+  transformColor,
+  transformColorSpace,
+  type Color,
+  type ColorSpace,
+  type PropSpec,
+} from 'flockwork/std';
+
+type Range = readonly [min: number, max: number];
+
+/** A number with a slider. One whose slider starts at or above zero may not be negative. */
+export function slider(label: string, value: number, [min, max]: Range, description: string): PropSpec<number> {
+  const step = max - min > 50 ? 1 : 0.01;
+  return { default: value, ...(min >= 0 && { min: 0 }), description, ui: { type: 'range', label, min, max, step } };
+}
+
+/** A number that only makes sense from 0 to 1. */
+export function share(label: string, value: number, description: string): PropSpec<number> {
+  return { ...slider(label, value, [0, 1], description), max: 1 };
+}
+
+export function color(label: string, value: string, description: string): PropSpec<string> {
+  return { default: value, transform: transformColor, description, ui: { type: 'color', label } };
+}
+
+export function choice<const Choice extends string>(
+  label: string,
+  value: NoInfer<Choice>,
+  choices: readonly Choice[],
+  description: string,
+): PropSpec<Choice> {
+  const options = choices.map((each) => ({
+    value: each,
+    label: each[0]!.toUpperCase() + each.slice(1).replaceAll(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`),
+  }));
+  return { default: value, choices, description, ui: { type: 'select', label, options } };
+}
+
+/** A choice that reaches the frame callback as its index. */
+export function mode<const Choice extends string>(
+  label: string,
+  value: NoInfer<Choice>,
+  choices: readonly Choice[],
+  description: string,
+): PropSpec<Choice> {
+  return { ...choice(label, value, choices, description), transform: (chosen) => choices.indexOf(chosen) };
+}
+
+export function baked<Value>(spec: PropSpec<Value>): PropSpec<Value> {
+  return { ...spec, compileTime: true };
+}
+
+export function count(value: number): PropSpec<number> {
+  const ui = { type: 'range', label: 'Count', min: 0, max: 4_000_000, log: true } as const;
+  return { default: value, min: 0, description: 'How many agents. Bodies shrink as it grows.', ui };
+}
+
+export const seed: PropSpec<number> = {
+  default: 0,
+  description: 'The same seed gives the same run. A change starts afresh.',
+  ui: { type: 'range', label: 'Seed', min: 0, max: 100, step: 1 },
+};
+
+export const colorSpace: PropSpec<ColorSpace> = {
+  default: 'oklab',
+  transform: transformColorSpace,
+  compileTime: true,
+  description: 'Where the two colours are mixed.',
+  ui: { type: 'select', label: 'Colour space', options: colorSpaceOptions },
+};
+
+/** With no trails, their buffer is neither allocated nor read. */
+export const trails: PropSpec<number> = {
+  ...share('Trails', 0, 'How long a path lingers.'),
+  compileTimeWhen: (from, to) => from > 0 !== to > 0,
+};
+
+export const ORIENTED_SHAPES = ['arrow', 'streak', 'square', 'dot', 'glow'] as const;
+
+/** A colour prop as a param. */
+export function toVec4(value: unknown): d.v4f {
+  const { x, y, z, w } = value as Color;
+  return d.vec4f(x, y, z, w);
+}
+
+/**
+ * How much bodies shrink in a crowd of more than `roomy`. At 0.5 their total area would stay the
+ * same; a little less lets a larger crowd look fuller, and still not a solid blob.
+ */
+export function crowdScale(agents: number, roomy: number, exponent = 0.38): number {
+  return Math.min(1, (roomy / agents) ** exponent);
+}

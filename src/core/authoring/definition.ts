@@ -1,0 +1,63 @@
+import { checkKeys, show } from '../check.ts';
+import type { AgentSimConfig } from './agent-sim.ts';
+import { bake } from './bake.ts';
+import { PropValues, type AnyProps, type PropSpecs } from './props.ts';
+
+/** An effect that `mount` and `createSim` can run. It is inert, and needs no device. */
+export interface Definition<Props = AnyProps> {
+  readonly name: string;
+  readonly description?: string;
+  /** Whether `mount` follows the pointer for it. */
+  readonly usesPointer?: boolean;
+  readonly props: PropSpecs<Props>;
+  readonly simulation: AgentSimConfig;
+}
+
+/** The props of a definition: `PropsOf<typeof Boids>`. */
+export type PropsOf<Of> = Of extends Definition<infer Props> ? Props : never;
+
+const PROP_OPTIONS = [
+  'default',
+  'transform',
+  'compileTime',
+  'compileTimeWhen',
+  'min',
+  'max',
+  'integer',
+  'choices',
+  'description',
+  'ui',
+];
+
+/**
+ * Names an effect and its props, whose types follow from their defaults. It bakes once with those
+ * defaults, so a mistake shows here and not when a visitor loads the page.
+ *
+ * @example
+ * const Motes = defineShader({ name: 'Motes', props: { count: { default: 500 } }, ...agentSim({ ... }) });
+ */
+export function defineShader<Props = Record<never, never>>(
+  definition: Omit<Definition<Props>, 'props'> & { readonly props?: PropSpecs<Props> },
+): Definition<Props> {
+  checkKeys('defineShader', 'option', definition, ['name', 'description', 'usesPointer', 'props', 'simulation']);
+  const complete = { ...definition, props: definition.props ?? ({} as PropSpecs<Props>) };
+  const { name, props, simulation } = checkDefinition(complete);
+  for (const [key, spec] of Object.entries(props)) {
+    if (spec?.default === undefined)
+      throw new TypeError(`${name}'s prop "${key}" has no default. Write { default: … }.`);
+    checkKeys(`${name}'s prop "${key}"`, 'option', spec, PROP_OPTIONS);
+  }
+  bake(name, simulation, { getCpuValue: PropValues.defaults(name, props).get, tier: 'desktop' });
+  return complete;
+}
+
+/** Also forgets the props' types, which the runtime checks for itself. */
+export function checkDefinition(value: unknown): Definition {
+  const definition = value as Partial<Definition> | undefined;
+  if (!definition?.simulation || !definition.props || typeof definition.name !== 'string') {
+    throw new TypeError(
+      `Expected a definition, but got ${show(value)}. Make one with defineShader({ name, ...agentSim({ … }) }).`,
+    );
+  }
+  return definition as Definition;
+}

@@ -1,0 +1,119 @@
+import { d, type TgpuFn } from 'typegpu';
+import type { Pass, PassFactory, Slot } from '../../gpu/pass.ts';
+import type { Recorder } from '../../gpu/recorder.ts';
+import { entryPoint, LANES, type ShaderSource } from '../../gpu/shader.ts';
+import { Uniform } from '../../gpu/uniform.ts';
+import type { StateFormat } from '../motion/state.ts';
+import type { Layout, Need } from './needs.ts';
+
+/** The values last given to `writeParams`. */
+export type Params = Readonly<Record<string, unknown>>;
+
+/** What a running simulation lends to its kernels. Each shader can also read `$.clock`. */
+export interface Host extends PassFactory {
+  readonly layout: Layout;
+  /** The output texture. */
+  readonly output: Slot<GPUTextureView>;
+  /** A buffer of the layout. */
+  buffer(key: string): Slot<GPUBuffer>;
+  /** The most candidates that an agent may examine in a flock of `count`. */
+  neighborBudget(count: number): number;
+}
+
+/** The simulation as a kernel finds it. */
+export interface Moment {
+  readonly recorder: Recorder;
+  readonly params: Params;
+  readonly count: number;
+  /** Numbers that kernels keep between ticks. Snapshots hold them, and a respawn clears them. */
+  readonly notes: Record<string, readonly number[]>;
+}
+
+/** Threads from `first` up to `width`, in `height` rows. */
+export interface Threads {
+  readonly first: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** How hard the neighbour search is working. */
+export interface Census {
+  /** Agents with more candidates than the budget, which therefore sample them. */
+  readonly capped: number;
+  /** The most candidates that any one agent examines. */
+  readonly mostCandidates: number;
+}
+
+/** A kernel at work in one simulation. */
+export interface Stage {
+  run(moment: Moment, threads: Threads): void;
+  /** Called when commands have landed, before any agent spawns. */
+  adapt?(moment: Moment): void;
+  census?(moment: Moment): Promise<Census>;
+}
+
+/** One step of a program: an integrator, a spawn, a splat, a resolve. Inert until a simulation builds it. */
+export interface Kernel {
+  readonly name: string;
+  readonly layout: Layout;
+  readonly needs: readonly Need[];
+  /** Where it keeps positions and velocities, if it touches them. */
+  readonly state?: StateFormat | undefined;
+  build(host: Host): Stage;
+}
+
+/** A kernel of the user's own: called with a thread's index, or with its x and y. */
+export type ThreadFunction = TgpuFn<(index: d.U32) => d.Void> | TgpuFn<(x: d.U32, y: d.U32) => d.Void>;
+
+const [TILE_WIDTH, TILE_HEIGHT] = [16, LANES / 16];
+
+/**
+ * A pass that runs `body` once per thread and never past the end. In one dimension the body sees
+ * `index`; in two, `x` and `y`.
+ */
+export function threadPass(
+  host: PassFactory,
+  axes: 1 | 2,
+  body: string,
+  source: ShaderSource,
+  resources: Readonly<Record<string, Slot | Uniform>> = {},
+): (recorder: Recorder, threads: Threads) => void {
+  const range = new Uniform(d.vec4u);
+  const place =
+    axes === 1
+      ? `let index = $.threads.x + group * ${LANES}u + lane;
+  if (index >= $.threads.y) { return; }`
+      : `let x = groupId.x * ${TILE_WIDTH}u + lane % ${TILE_WIDTH}u;
+  let y = groupId.y * ${TILE_HEIGHT}u + lane / ${TILE_WIDTH}u;
+  if (x >= $.threads.y || y >= $.threads.z) { return; }`;
+  const pass: Pass = host.pass(
+    {
+      ...source,
+      code: source.code + entryPoint(`${place}\n  ${body.trim()}`),
+      bindings: { ...source.bindings, threads: { uniform: d.vec4u } },
+    },
+    { ...resources, threads: range },
+  );
+  return (recorder, { first, width, height }) => {
+    range.write([first, width, height, 0]);
+    if (axes === 1) recorder.dispatchItems(pass, width - first);
+    else recorder.dispatch(pass, Math.ceil(width / TILE_WIDTH), Math.ceil(height / TILE_HEIGHT));
+  };
+}
+
+export function functionKernel(name: string, layout: Layout, run: ThreadFunction): Kernel {
+  const axes = run.shell.argTypes.length;
+  if (axes !== 1 && axes !== 2) {
+    throw new TypeError(`The kernel "${name}" must take a thread's index, or its x and y: tgpu.fn([d.u32]).`);
+  }
+  return {
+    name,
+    layout,
+    needs: [],
+    build(host) {
+      const call = axes === 1 ? 'run(index);' : 'run(x, y);';
+      const dispatch = threadPass(host, axes, call, { name, layout, code: '', uses: { run } });
+      return { run: ({ recorder }, threads) => dispatch(recorder, threads) };
+    },
+  };
+}

@@ -1,0 +1,97 @@
+import { checkChoice, checkKeys, checkNumber, show, type Bounds } from '../check.ts';
+
+/** Hints for an editor. They are not enforced. */
+export interface PropUi {
+  readonly type?: 'range' | 'select' | 'color' | 'text' | 'toggle';
+  readonly min?: number;
+  readonly max?: number;
+  readonly step?: number;
+  /** The slider should be logarithmic. */
+  readonly log?: boolean;
+  readonly options?: readonly { readonly label: string; readonly value: string | number }[];
+  readonly label?: string;
+  readonly group?: string;
+}
+
+/** One prop. `min`, `max`, `integer` and `choices` are enforced, unlike the hints in `ui`. */
+export interface PropSpec<Value> extends Bounds {
+  readonly default: Value;
+  /** From what the user gives to what `getCpuValue` returns. It may throw to refuse a value. */
+  readonly transform?: (value: NoInfer<Value>) => unknown;
+  /** A change bakes the simulation again. The agents carry on. */
+  readonly compileTime?: boolean;
+  /** Like `compileTime`, for only the changes that it returns true for. */
+  readonly compileTimeWhen?: (previous: NoInfer<Value>, next: NoInfer<Value>) => boolean;
+  readonly choices?: readonly NoInfer<Value>[];
+  readonly description?: string;
+  readonly ui?: PropUi;
+}
+
+export type PropSpecs<Props> = { readonly [Key in keyof Props]: PropSpec<Props[Key]> };
+export type AnyProps = Record<string, unknown>;
+/** Some props. One set to `undefined` returns to its default. */
+export type PropChanges<Props> = { readonly [Key in keyof Props]?: Props[Key] | undefined };
+
+/** Checked props: as the user gave them, and after their transforms. Immutable. */
+export class PropValues {
+  readonly owner: string;
+  readonly specs: PropSpecs<AnyProps>;
+  readonly given: Readonly<AnyProps>;
+  readonly #runtime: Map<string, unknown>;
+
+  private constructor(owner: string, specs: PropSpecs<AnyProps>, given: AnyProps, runtime: Map<string, unknown>) {
+    this.owner = owner;
+    this.specs = specs;
+    this.given = Object.freeze(given);
+    this.#runtime = runtime;
+  }
+
+  static defaults(owner: string, specs: PropSpecs<AnyProps>): PropValues {
+    const unset = Object.fromEntries(Object.keys(specs).map((key) => [key, undefined]));
+    return new PropValues(owner, specs, {}, new Map()).with(unset);
+  }
+
+  readonly get = (key: string): unknown => this.#runtime.get(key);
+
+  with(changes: AnyProps): PropValues {
+    checkKeys(this.owner, 'prop', changes, Object.keys(this.specs));
+    const given = { ...this.given };
+    const runtime = new Map(this.#runtime);
+    for (const [key, change] of Object.entries(changes)) {
+      const spec = this.specs[key]!;
+      given[key] = change === undefined ? spec.default : change;
+      if (runtime.has(key) && given[key] === this.given[key]) continue;
+      runtime.set(key, toRuntime(`${this.owner}'s prop "${key}"`, spec, given[key]));
+    }
+    return new PropValues(this.owner, this.specs, given, runtime);
+  }
+
+  /** Whether going from these props to `next` needs a new bake. */
+  rebakesFor(next: PropValues): boolean {
+    return Object.entries(this.specs).some(([key, spec]) => {
+      const [from, to] = [this.given[key], next.given[key]];
+      return from !== to && (spec.compileTime || spec.compileTimeWhen?.(from, to));
+    });
+  }
+}
+
+function toRuntime(what: string, spec: PropSpec<unknown>, value: unknown): unknown {
+  if (spec.choices) checkChoice(what, value, spec.choices);
+  else if (typeof spec.default === 'number') checkNumber(what, value, spec);
+  else if (!spec.transform && spec.default !== null && typeof value !== typeof spec.default) {
+    throw new TypeError(`${what} is ${show(value)}. Give a ${typeof spec.default}, such as ${show(spec.default)}.`);
+  }
+  try {
+    return spec.transform ? spec.transform(value) : value;
+  } catch (cause) {
+    throw new TypeError(`${what}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
+  }
+}
+
+/** Reads numeric props. `fallback` stands in for one that is missing or not a number. */
+export function makeCpuValueGetter(getCpuValue: (key: string) => unknown): (key: string, fallback?: number) => number {
+  return (key, fallback) => {
+    const value = getCpuValue(key);
+    return typeof value === 'number' ? value : checkNumber(`The prop "${key}"`, fallback ?? value);
+  };
+}

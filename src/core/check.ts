@@ -1,0 +1,56 @@
+/** A value as an error message should quote it. */
+export function show(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'function') return 'a function';
+  if (Array.isArray(value) && value.length <= 4) return `[${value.map(show).join(', ')}]`;
+  if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'an array' : 'an object';
+  return typeof value === 'number' && Number.isInteger(value) && Math.abs(value) >= 1e4 && Math.abs(value) < 1e15
+    ? value.toLocaleString('en-US')
+    : String(value);
+}
+
+export interface Bounds {
+  readonly min?: number | undefined;
+  readonly max?: number | undefined;
+  readonly integer?: boolean | undefined;
+}
+
+export function checkNumber(what: string, value: unknown, { min, max, integer }: Bounds = {}): number {
+  const finite = typeof value === 'number' && (integer ? Number.isInteger(value) : Number.isFinite(value));
+  if (finite && value >= (min ?? -Infinity) && value <= (max ?? Infinity)) return value;
+  let range = '';
+  if (min !== undefined && max !== undefined) range = ` from ${show(min)} to ${show(max)}`;
+  else if (min !== undefined) range = ` of at least ${show(min)}`;
+  else if (max !== undefined) range = ` of at most ${show(max)}`;
+  throw new RangeError(`${what} is ${show(value)}. Give a ${integer ? 'whole' : 'finite'} number${range}.`);
+}
+
+export function checkChoice<Choice>(what: string, value: unknown, choices: readonly Choice[]): Choice {
+  if (choices.includes(value as Choice)) return value as Choice;
+  throw new RangeError(`${what} is ${show(value)}. Choose one of ${choices.map(show).join(', ')}.`);
+}
+
+/** Refuses keys that would otherwise be ignored in silence, such as a misspelt option. */
+export function checkKeys(owner: string, noun: string, given: object, known: readonly string[]): void {
+  if (typeof given !== 'object' || given === null) {
+    throw new TypeError(`${owner} was given ${show(given)}. Give an object of ${noun}s.`);
+  }
+  const unknown = Object.keys(given).find((key) => !known.includes(key));
+  if (unknown === undefined) return;
+  const close = known.find((key) => editDistance(key.toLowerCase(), unknown.toLowerCase()) <= 2);
+  const fix = close ? `Did you mean "${close}"?` : `It has: ${known.join(', ') || 'none'}.`;
+  throw new TypeError(`${owner} has no ${noun} ${show(unknown)}. ${fix}`);
+}
+
+function editDistance(from: string, to: string): number {
+  let above = Array.from({ length: to.length + 1 }, (_, column) => column);
+  for (let row = 0; row < from.length; row++) {
+    const current = [row + 1];
+    for (let column = 0; column < to.length; column++) {
+      const replace = above[column]! + Number(from[row] !== to[column]);
+      current.push(Math.min(replace, above[column + 1]! + 1, current[column]! + 1));
+    }
+    above = current;
+  }
+  return above[to.length]!;
+}

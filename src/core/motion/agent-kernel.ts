@@ -1,0 +1,105 @@
+import type { TgpuLayoutEntry } from 'typegpu';
+import type { Slot } from '../../gpu/pass.ts';
+import { threadPass, type Host, type Kernel, type Stage } from '../authoring/kernel.ts';
+import type { Layout } from '../authoring/needs.ts';
+import { wgslHelpers } from '../parts/code.ts';
+import { hash } from '../parts/random.ts';
+import { Scope } from '../parts/scope.ts';
+import { param, type Tunable } from '../parts/value.ts';
+import { neighborLoop } from './search-kernels.ts';
+import { neighborSearch } from './search.ts';
+import type { StateFormat } from './state.ts';
+import { followWorld, type Space } from './world.ts';
+
+/** A speed or force that nothing reaches, yet whose square is still an f32. */
+export const UNLIMITED = 1e15;
+
+export interface AgentKernelOptions {
+  readonly name: string;
+  /** Who errors say is asking. */
+  readonly owner: string;
+  readonly layout: Layout;
+  readonly state: StateFormat;
+  readonly maxSpeed?: Tunable | undefined;
+  readonly maxForce?: Tunable | undefined;
+}
+
+export interface AgentKernelCode {
+  /** Statements that see `agent`, `slot`, `row` and whatever was read from the scope. */
+  readonly body: string;
+  readonly declarations?: string;
+  readonly bindings?: Readonly<Record<string, TgpuLayoutEntry>>;
+  readonly resources?: (host: Host) => Readonly<Record<string, Slot>>;
+  /** The world that the agents move in. Only a kernel that has one can use senses. */
+  readonly space?: Space;
+}
+
+/**
+ * A kernel with one thread per agent. If its values use senses it first sorts a copy of the agents,
+ * then runs in that order, reads only the copy and writes only its own row: so there is no race.
+ */
+export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) => AgentKernelCode): Kernel {
+  const { name, owner, layout, state } = options;
+  const scope = new Scope(owner, layout, state.dims);
+  scope.require(state.needs);
+  const fallbacks = { maxSpeed: 1, maxForce: UNLIMITED };
+  for (const trait of ['maxSpeed', 'maxForce'] as const) {
+    const value = scope.read(options[trait] ?? param(trait, { default: fallbacks[trait] }), trait);
+    if (scope.senses.length > 0) throw new TypeError(`${owner}'s ${trait} cannot depend on a sense.`);
+    scope.beforeSearch.push(`agent.${trait} = ${value};`);
+  }
+  const { body, declarations = '', bindings, resources, space } = write(scope);
+
+  const [firstSense] = scope.senses;
+  if (firstSense && !space) {
+    throw new TypeError(
+      `${owner} cannot use the sense "${firstSense.name}": only an integrator searches. Store the result in a column.`,
+    );
+  }
+  const statements = [
+    firstSense ? 'let slot = $.slots[index];' : 'let slot = index;',
+    `let row = ${firstSense ? '$.sorted[index]' : state.load('slot')};`,
+    `var agent = ${scope.use(scope.Agent)}(${state.position('row')}, ${state.velocity('row')}, slot, 0.0, 0.0);`,
+    ...scope.beforeSearch,
+    firstSense && space
+      ? neighborLoop(state, space.torus, scope.senses, { Neighbor: scope.use(scope.Neighbor), hash: scope.use(hash) })
+      : '',
+    ...scope.afterSearch,
+    body.trim(),
+  ].join('\n  ');
+
+  function build(host: Host): Stage {
+    const search = firstSense && space && neighborSearch(host, state, space, scope.senses);
+    const source = {
+      name,
+      layout,
+      code: (search?.code ?? '') + declarations,
+      bindings: { ...search?.bindings, ...bindings },
+      uses: { ...wgslHelpers(scope), ...scope.uses },
+    };
+    const dispatch = threadPass(host, 1, statements, source, { ...search?.resources, ...resources?.(host) });
+    return {
+      run(moment, threads) {
+        if (moment.count === 0) return;
+        search?.sort(moment);
+        dispatch(moment.recorder, search ? { first: 0, width: moment.count, height: 1 } : threads);
+      },
+      ...(space && { adapt: followWorld(host, state, space) }),
+      ...(search && { census: search.census }),
+    };
+  }
+
+  return {
+    name,
+    layout,
+    state,
+    needs: scope.needs,
+    build(host) {
+      try {
+        return build(host);
+      } catch (error) {
+        throw scope.blame(error);
+      }
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import { d } from 'typegpu';
+import { schemaOf, type Dims, type Vec } from './value.ts';
+
+/** The agent that a part is working on, as it was at the start of the tick. */
+export interface Agent<D extends Dims = 2> {
+  readonly pos: Vec<D>;
+  readonly vel: Vec<D>;
+  readonly id: number;
+  /** Its own top speed, in units per second. */
+  readonly maxSpeed: number;
+  /** The strongest steering of any one rule, in units per second². */
+  readonly maxForce: number;
+}
+
+/** Another agent within a sense's radius. */
+export interface Neighbor<D extends Dims = 2> {
+  /** From the agent to this neighbour; across the seam if the world is a torus. */
+  readonly offset: Vec<D>;
+  readonly distSq: number;
+  readonly vel: Vec<D>;
+  readonly id: number;
+}
+
+export function agentSchema(dims: Dims): d.WgslStruct {
+  const vec = schemaOf('vec', dims);
+  return d.struct({ pos: vec, vel: vec, id: d.u32, maxSpeed: d.f32, maxForce: d.f32 }).$name('Agent');
+}
+
+export function neighborSchema(dims: Dims): d.WgslStruct {
+  const vec = schemaOf('vec', dims);
+  return d.struct({ offset: vec, distSq: d.f32, vel: vec, id: d.u32 }).$name('Neighbor');
+}

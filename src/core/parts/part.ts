@@ -1,0 +1,70 @@
+import type { d } from 'typegpu';
+import type { Need } from '../authoring/needs.ts';
+import { checkKeys } from '../check.ts';
+import type { Agent } from './agent.ts';
+import { Routine, type Code, type CodeOptions } from './code.ts';
+import {
+  schemaOf,
+  type AnyVec,
+  type Dims,
+  type Held,
+  type InDims,
+  type Inputs,
+  type InputValues,
+  type Value,
+  type ValueType,
+  type Vec,
+} from './value.ts';
+
+/** An acceleration, in units per second². Integrators sum these. */
+export type Force = Value<AnyVec | d.v2f | d.v3f>;
+
+interface PartOptions<Given extends Inputs, D extends Dims> extends CodeOptions<Given, D> {
+  /** Buffers that the code reads straight from the layout. */
+  readonly needs?: readonly Need[];
+}
+
+type PartCode<Given extends Inputs, D extends Dims, Result> = Code<
+  (agent: Agent<D>, input: InputValues<Given, D>) => Result
+>;
+
+/**
+ * A rule worked out once per agent and tick: a `force`, or a `value` of any `type` that other parts
+ * and the renderers can take in. It is inlined into the kernel, so it costs only its arithmetic.
+ *
+ * @example
+ * const drag = part({
+ *   name: 'drag',
+ *   inputs: { rate: param('dragRate') },
+ *   force: 'return -agent.vel * input.rate;',
+ * });
+ */
+export function part<const Given extends Inputs = Record<never, never>, D extends Dims = 2>(
+  options: PartOptions<Given, D> & { readonly force: PartCode<Given, D, Vec<D>> },
+): Value<AnyVec>;
+export function part<Type extends ValueType, const Given extends Inputs = Record<never, never>, D extends Dims = 2>(
+  options: PartOptions<Given, D> & { readonly type: Type; readonly value: PartCode<Given, D, InDims<Held<Type>, D>> },
+): Value<Held<Type>>;
+export function part(
+  options: PartOptions<Inputs, Dims> & { force?: unknown; value?: unknown; type?: ValueType },
+): Value {
+  const isForce = !('value' in options);
+  const shared = ['name', 'inputs', 'dims', 'uses', 'needs'];
+  checkKeys(`The part "${options.name}"`, 'option', options, [...shared, ...(isForce ? ['force'] : ['value', 'type'])]);
+  const routine = new Routine('part', options, isForce ? options.force : options.value);
+  const type = isForce ? 'vec' : options.type;
+  if (!type) throw new TypeError(`The part "${options.name}" needs the type of its value, such as \`type: d.f32\`.`);
+  return {
+    name: options.name,
+    type,
+    dims: options.dims,
+    inputs: routine.inputs,
+    needs: options.needs ?? [],
+    emit: (inputs, scope) => routine.call(scope, { agent: [scope.Agent, 'agent'] }, inputs, schemaOf(type, scope.dims)),
+  };
+}
+
+/** Several forces as one. */
+export function sumOf(name: string, forces: readonly Force[]): Force {
+  return { name, type: 'vec', inputs: forces, emit: (terms, { dims }) => terms.join(' + ') || `vec${dims}f()` };
+}

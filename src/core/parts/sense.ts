@@ -1,0 +1,97 @@
+import type { d } from 'typegpu';
+import { checkKeys } from '../check.ts';
+import type { Agent, Neighbor } from './agent.ts';
+import { Routine, type Code, type CodeOptions } from './code.ts';
+import {
+  schemaOf,
+  toValue,
+  type Dims,
+  type Held,
+  type InDims,
+  type Input,
+  type Inputs,
+  type InputValues,
+  type Tunable,
+  type Value,
+  type ValueType,
+} from './value.ts';
+
+interface SenseOptions<Given extends Inputs, D extends Dims> extends CodeOptions<Given, D> {
+  /** Neighbours at most this far away count. A number or a param: the grid is sized by it. */
+  readonly radius: Tunable;
+}
+
+type Summable = d.F32 | d.Vec2f | d.Vec3f | d.Vec4f | 'vec';
+
+/**
+ * A reduction over an agent's neighbours, for parts to take as an input. All the senses of a tick
+ * share one search. Either `sum` a term per neighbour, or `fold` each into a `total` that begins at
+ * `start` (default zero). Past the neighbour budget both see a sample, and sums are scaled to match.
+ *
+ * @example
+ * const crowd = sense({ name: 'crowd', radius: 0.05, type: d.f32, sum: 'return 1.0;' });
+ * const gapSq = sense({ name: 'gap', radius: 0.05, type: d.f32, start: 1, fold: 'return min(total, other.distSq);' });
+ */
+export function sense<Type extends Summable, const Given extends Inputs = Record<never, never>, D extends Dims = 2>(
+  options: SenseOptions<Given, D> & {
+    readonly type: Type;
+    readonly sum: Code<(agent: Agent<D>, other: Neighbor<D>, input: InputValues<Given, D>) => InDims<Held<Type>, D>>;
+  },
+): Value<Held<Type>>;
+export function sense<
+  Type extends ValueType,
+  const Given extends Inputs = Record<never, never>,
+  D extends Dims = 2,
+  Total = InDims<Held<Type>, D>,
+>(
+  options: SenseOptions<Given, D> & {
+    readonly type: Type;
+    readonly start?: Input;
+    readonly fold: Code<
+      (total: NoInfer<Total>, agent: Agent<D>, other: Neighbor<D>, input: InputValues<Given, D>) => NoInfer<Total>
+    >;
+  },
+): Value<Held<Type>>;
+export function sense(
+  options: SenseOptions<Inputs, Dims> & { type: ValueType; sum?: unknown; fold?: unknown; start?: Input },
+): Value {
+  const label = `The sense "${options.name}"`;
+  const isSum = !('fold' in options);
+  const shared = ['name', 'inputs', 'dims', 'uses', 'radius', 'type'];
+  checkKeys(label, 'option', options, [...shared, ...(isSum ? ['sum'] : ['fold', 'start'])]);
+  const routine = new Routine('sense', options, isSum ? options.sum : options.fold);
+  if (!options.type)
+    throw new TypeError(`${label} needs the type of its result, such as \`type: d.f32\` or \`type: 'vec'\`.`);
+  const radius = toValue(`${label}'s radius`, options.radius);
+  const radiusOnCpu = radius.onCpu;
+  if (!radiusOnCpu) {
+    throw new TypeError(
+      `${label} has a radius that differs by agent. Give the largest, and test other.distSq in its code.`,
+    );
+  }
+  const start = options.start === undefined ? [] : [toValue(`${label}'s start`, options.start)];
+
+  return {
+    name: options.name,
+    type: options.type,
+    dims: options.dims,
+    inputs: [radius, ...start, ...routine.inputs],
+    emit([reach, ...rest], scope) {
+      const type = schemaOf(options.type, scope.dims);
+      const zero = `${scope.use(type)}()`;
+      const total = scope.variable(start.length > 0 ? `${scope.use(type)}(${rest[0]})` : zero);
+      const near = `isOther & (other.distSq <= ${reach} * ${reach})`;
+      const seen = { agent: [scope.Agent, 'agent'], other: [scope.Neighbor, 'other'] } as const;
+      const call = routine.call(
+        scope,
+        isSum ? seen : { total: [type, total], ...seen },
+        rest.slice(start.length),
+        type,
+      );
+      // A select keeps the loop free of branches, which GPUs run faster.
+      const visit = isSum ? `${total} += select(${zero}, ${call}, ${near});` : `if (${near}) { ${total} = ${call}; }`;
+      scope.addSense({ name: options.name, radius: radiusOnCpu, visit, inputs: rest });
+      return isSum ? `${total} * f32(stride)` : total;
+    },
+  };
+}

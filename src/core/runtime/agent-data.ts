@@ -1,0 +1,101 @@
+import { d } from 'typegpu';
+import { readBuffer } from '../../gpu/readback.ts';
+import { checkKeys, show } from '../check.ts';
+import type { Engine } from './engine.ts';
+import type { Program } from './program.ts';
+
+export type Column = Float32Array | Uint32Array | Int32Array;
+
+/** The living agents in id order, as flat arrays: `pos` is x0, y0, x1, y1… The layout's columns are there by key. */
+export type AgentData = {
+  readonly count: number;
+  readonly id: Uint32Array;
+  readonly pos: Float32Array;
+  readonly vel: Float32Array;
+} & Readonly<Record<string, Column>>;
+
+/** Agents to load. `pos` sets their number; `vel` and columns left out are zero. */
+export interface AgentInput {
+  readonly pos: ArrayLike<number>;
+  readonly vel?: ArrayLike<number>;
+  readonly [column: string]: ArrayLike<number> | number | undefined;
+}
+
+/** `width` numbers from `offset` in each row of `stride`, in the buffer `key`. */
+interface Field {
+  readonly key: string;
+  readonly offset: number;
+  readonly width: number;
+  readonly stride: number;
+  readonly Numbers: Float32ArrayConstructor | Uint32ArrayConstructor | Int32ArrayConstructor;
+}
+
+function fieldsOf({ state, buffers }: Program): Map<string, Field> {
+  const fields = new Map<string, Field>();
+  for (const [name, field] of Object.entries(state?.fields ?? {}))
+    fields.set(name, { ...field, stride: 4, Numbers: Float32Array });
+  for (const { key, row } of buffers) {
+    if (!row || state?.needs.some((need) => need.key === key)) continue;
+    const type = d.isAtomic(row.type) ? row.type.inner : row.type;
+    const [, scalar, width = 1, component] = /^(?:([fui])32|vec(\d)([fui]))$/.exec(type.type) ?? [];
+    const Numbers = { f: Float32Array, u: Uint32Array, i: Int32Array }[scalar ?? component ?? ''];
+    if (Numbers) fields.set(key, { key, offset: 0, width: Number(width), stride: row.bytes / 4, Numbers });
+  }
+  return fields;
+}
+
+/** The copies are recorded before this returns, so later commands do not show in the result. */
+export async function readAgents({ program, moment, recorder, store }: Engine): Promise<AgentData> {
+  const { count } = moment;
+  const fields = program ? [...fieldsOf(program)] : [];
+  const reads = new Map<string, Promise<ArrayBuffer>>();
+  for (const [, { key, stride }] of fields) {
+    if (!reads.has(key)) reads.set(key, readBuffer(recorder, store.slot(key).current, count * stride * 4));
+  }
+  await Promise.all(reads.values());
+
+  const columns: Record<string, Column> = { pos: new Float32Array(0), vel: new Float32Array(0) };
+  for (const [name, { key, offset, width, stride, Numbers }] of fields) {
+    const rows = new Numbers(await reads.get(key)!);
+    const packed = new Numbers(count * width);
+    for (let agent = 0; agent < count; agent++) {
+      for (let axis = 0; axis < width; axis++) packed[agent * width + axis] = rows[agent * stride + offset + axis]!;
+    }
+    columns[name] = packed;
+  }
+  return { ...columns, count, id: new Uint32Array(count).map((_, index) => index) } as unknown as AgentData;
+}
+
+/** Checks agents and lays them out as the buffers hold them. It changes nothing. */
+export function packAgents(program: Program, data: AgentInput): { count: number; buffers: Map<string, ArrayBuffer> } {
+  const fields = fieldsOf(program);
+  checkKeys('load', 'column', data, [...fields.keys(), 'count', 'id']);
+  const dims = fields.get('pos')?.width;
+  const count = data.pos?.length / (dims ?? NaN);
+  if (!Number.isInteger(count)) {
+    throw new RangeError(
+      `load needs "pos" as a flat array of ${dims} numbers per agent, but its length is ${show(data.pos?.length)}.`,
+    );
+  }
+
+  const buffers = new Map<string, ArrayBuffer>();
+  for (const [name, { key, offset, width, stride, Numbers }] of fields) {
+    const values = data[name] as ArrayLike<number> | undefined;
+    if (values === undefined) continue;
+    if (values.length !== count * width) {
+      throw new RangeError(
+        `load's "${name}" has ${show(values.length)} numbers, but ${show(count)} agents need ${show(count * width)}.`,
+      );
+    }
+    if (!buffers.has(key)) buffers.set(key, new ArrayBuffer(count * stride * 4));
+    const rows = new Numbers(buffers.get(key)!);
+    for (let index = 0; index < values.length; index++) {
+      const [agent, value] = [Math.floor(index / width), values[index]];
+      if (typeof value !== 'number' || !Number.isFinite(Math.fround(value))) {
+        throw new RangeError(`load's "${name}" has ${show(value)} for agent ${agent}. Give finite numbers.`);
+      }
+      rows[agent * stride + offset + (index % width)] = value;
+    }
+  }
+  return { count, buffers };
+}

@@ -1,0 +1,45 @@
+import { d } from 'typegpu';
+
+/** What every kernel can read as `$.clock`. */
+export const Clock = d
+  .struct({
+    seed: d.u32,
+    /** Ticks since the agents spawned. */
+    tick: d.u32,
+    count: d.u32,
+    /** Seconds per tick. */
+    dt: d.f32,
+    /** Seconds since the agents spawned; in a drawing, the moment drawn. */
+    time: d.f32,
+    /** Seconds by which the moment drawn lies before the latest tick. */
+    lag: d.f32,
+    /** Seconds of simulation since the previous drawing. */
+    sinceDrawn: d.f32,
+    aspect: d.f32,
+    /** The output's size in texels. */
+    pixels: d.vec2u,
+  })
+  .$name('Clock');
+
+/** A frame catches up by this many seconds at most. Below 15 frames a second, the simulation slows down. */
+const MAX_CATCH_UP = 1 / 15;
+
+/** Turns the uneven time between frames into whole ticks, and the fraction left over. */
+export class FixedStep {
+  readonly #rate: number;
+  /** Ticks still to be shown of the latest one that ran: from 0 up to 1. */
+  lag = 0;
+
+  constructor(ticksPerSecond: number) {
+    this.#rate = ticksPerSecond;
+  }
+
+  /** The ticks to run so that the state is just past the moment `seconds` later. */
+  advance(seconds: number): number {
+    const due = Math.min(seconds, Math.max(MAX_CATCH_UP, 1 / this.#rate)) * this.#rate - this.lag;
+    // Rounding must not add a tick when frames and ticks are in step.
+    const ticks = Math.max(Math.ceil(due - 1e-6), 0);
+    this.lag = Math.max(ticks - due, 0);
+    return ticks;
+  }
+}

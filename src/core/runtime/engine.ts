@@ -1,0 +1,268 @@
+import type { Recorder } from '../../gpu/recorder.ts';
+import { SizedTexture } from '../../gpu/texture.ts';
+import { Uniform } from '../../gpu/uniform.ts';
+import { bake, type Step } from '../authoring/bake.ts';
+import type { Definition } from '../authoring/definition.ts';
+import type { Point, Size } from '../authoring/frame.ts';
+import type { Moment, Threads } from '../authoring/kernel.ts';
+import type { PropValues } from '../authoring/props.ts';
+import type { Tier } from '../authoring/tier.ts';
+import { hashText } from '../parts/random.ts';
+import { Clock } from './clock.ts';
+import { capacityFor, fitSize } from './extent.ts';
+import { createPlanner, type Memory, type Plan, type Planner } from './planner.ts';
+import { Program } from './program.ts';
+import { Store, type Extent } from './store.ts';
+
+export interface Settings {
+  readonly tier: Tier;
+  readonly tickRate: number;
+  readonly maxPixels: number;
+  readonly maxNeighbors: number | undefined;
+}
+
+/** Everything that is set from outside. A change lands whole, before the next tick. */
+export interface Commands {
+  readonly props: PropValues;
+  readonly program: Program | null;
+  readonly size: Size;
+  readonly pointer: Point | null;
+}
+
+/** The state that is not in buffers. Plain JSON, as snapshots store it. */
+export interface Progress {
+  tick: number;
+  count: number;
+  /** The count that the frame callback last asked for. After `load`, the agents may number otherwise. */
+  asked: number;
+  reseed: number;
+  previousPointer: Point | null;
+  memory: Memory;
+  notes: Moment['notes'];
+}
+
+const atStart = (reseed: number): Progress => ({
+  tick: 0,
+  count: 0,
+  asked: 0,
+  reseed,
+  previousPointer: null,
+  memory: {},
+  notes: {},
+});
+
+/** Records a simulation's ticks and drawings. Nothing here waits for the GPU. */
+export class Engine {
+  readonly recorder: Recorder;
+  readonly definition: Definition;
+  readonly settings: Settings;
+  readonly store: Store;
+  readonly output: SizedTexture;
+  commands: Commands;
+  /** Undefined until the agents have spawned. */
+  progress: Progress | undefined;
+  /** The commands in force, and the frame callback's latest answer. */
+  #landed: (Commands & { readonly plan: Plan | null }) | undefined;
+  /** Set while the plan is for a tick that has not run: the memory as that tick will leave it. */
+  #upcomingMemory: Memory | undefined;
+  #planner: { readonly program: Program; readonly plan: Planner } | undefined;
+  #capacity = 0;
+  #fitted: Program | undefined;
+  #seed = 0;
+  /** The moment last drawn, in ticks. */
+  #drawnAt = 0;
+  readonly #params: Uniform;
+  readonly #clock = new Uniform(Clock);
+
+  constructor(recorder: Recorder, definition: Definition, settings: Settings, props: PropValues, size: Size) {
+    this.recorder = recorder;
+    this.definition = definition;
+    this.settings = settings;
+    this.store = new Store(recorder);
+    this.#params = new Uniform(definition.simulation.params);
+    const { STORAGE_BINDING, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
+    const usage = STORAGE_BINDING | TEXTURE_BINDING | COPY_SRC;
+    this.output = new SizedTexture(recorder, { label: definition.name, format: 'rgba16float', usage });
+    this.commands = { props, program: null, size, pointer: null };
+  }
+
+  /** The program in force, once it has agents. */
+  get program(): Program | null {
+    return (this.progress && this.#landed?.program) ?? null;
+  }
+
+  get capacity(): number {
+    return this.#capacity;
+  }
+
+  get moment(): Moment {
+    const { count, notes } = this.progress ?? atStart(0);
+    return { recorder: this.recorder, params: this.#landed?.plan?.params ?? {}, count, notes };
+  }
+
+  /** Bakes for `props` and starts compiling. */
+  build(props: PropValues): Program | null {
+    const { definition, store, output, settings } = this;
+    const recipe = bake(definition.name, definition.simulation, { getCpuValue: props.get, tier: settings.tier });
+    const fixtures = {
+      definition,
+      store,
+      output,
+      params: this.#params,
+      clock: this.#clock,
+      maxNeighbors: settings.maxNeighbors,
+    };
+    return recipe && new Program({ ...fixtures, device: this.recorder.device }, recipe);
+  }
+
+  extentFor(program: Program, count: number, size: Size): Extent & { readonly size: Size } {
+    const { outputSize, maxAgents } = program.recipe;
+    const maxSide = this.recorder.device.limits.maxTextureDimension2D;
+    const maxPixels = Math.min(this.settings.maxPixels, program.maxPixels);
+    const fitted = outputSize === 'canvas' ? fitSize(size, maxPixels, maxSide) : outputSize;
+    const capacity = capacityFor(count, this.#capacity, Math.min(maxAgents, program.maxCount));
+    return { capacity, pixels: fitted[0] * fitted[1], size: fitted };
+  }
+
+  /** Lands the commands without a tick, so that a read or a drawing shows them. */
+  settle(): void {
+    const [landed, { props, program, size }] = [this.#landed, this.commands];
+    if (landed?.props !== props || landed.program !== program || landed.size !== size) this.#land();
+    else this.#writeClock(0);
+  }
+
+  tick(): void {
+    const landed = this.#landed;
+    const planned =
+      this.#upcomingMemory &&
+      Object.entries(this.commands).every(([key, value]) => landed?.[key as keyof Commands] === value);
+    if (!planned) this.#land();
+    this.#writeClock(0);
+    this.#run('tick');
+    if (this.progress) {
+      this.progress.tick++;
+      this.progress.memory = this.#upcomingMemory!;
+      this.progress.previousPointer = this.commands.pointer;
+    }
+    this.#upcomingMemory = undefined;
+  }
+
+  /** Draws the moment `lag` ticks before the latest one. */
+  draw(lag: number): void {
+    if (!this.progress) return;
+    const at = Math.max(this.progress.tick - lag, 0);
+    this.#writeClock(this.progress.tick - at, Math.max(at - this.#drawnAt, 0));
+    this.#drawnAt = at;
+    this.#run('draw');
+  }
+
+  /** Takes up another state, with every buffer zeroed for the caller to fill. Call `settle` afterwards. */
+  replace(progress: Progress, room = progress.count): void {
+    const program = this.commands.program!;
+    this.#fit(program, room);
+    this.store.clear(program.buffers.filter(({ role }) => role !== 'scratch'));
+    this.progress = progress;
+    this.#drawnAt = progress.tick;
+    this.#landed = this.#upcomingMemory = undefined;
+  }
+
+  destroy(): void {
+    this.store.destroy();
+    this.output.destroy();
+  }
+
+  /** Asks the frame callback about the coming tick, then resizes and spawns to match. */
+  #land(): void {
+    const { program } = this.commands;
+    let progress = this.progress ?? atStart(0);
+    let [plan, memory] = this.#ask(progress);
+    const respawn = plan !== null && (!this.progress || (plan.reseed ?? 0) !== progress.reseed);
+    if (plan && respawn) {
+      // A new seed starts the clock again, so that it gives the flock that it would have given from the start.
+      const restarted = progress.tick > 0;
+      progress = atStart(plan.reseed ?? 0);
+      if (restarted) [plan, memory] = this.#ask(progress);
+    }
+    if (program && plan) this.#follow(program, plan, respawn ? progress : undefined);
+    if (!program) this.progress = undefined;
+    this.#landed = { ...this.commands, plan };
+    this.#upcomingMemory = memory;
+  }
+
+  /** Brings the buffers and the population in line with a plan, starting over from `fresh` if given. */
+  #follow(program: Program, plan: Plan, fresh: Progress | undefined): void {
+    program.checkCount(plan.count);
+    if (fresh) this.replace(fresh, plan.count);
+    const progress = this.progress!;
+    const count = plan.count === progress.asked ? progress.count : plan.count;
+    const kept = Math.min(progress.count, count);
+    this.#fit(program, count);
+    this.#params.write(plan.params as never);
+    this.#seed = hashText(JSON.stringify(plan.params['seed'] ?? progress.reseed));
+
+    const moment = { recorder: this.recorder, params: plan.params, count: kept, notes: progress.notes };
+    progress.count = kept;
+    for (const stage of program.stages.values()) stage.adapt?.(moment);
+    Object.assign(progress, { count, asked: plan.count });
+    this.#writeClock(0, 0, this.commands.size);
+
+    const { init } = program.recipe;
+    const spawn = (threads: Threads): void => program.stages.get(init!)!.run({ ...moment, count }, threads);
+    if (fresh) {
+      if (init) spawn(this.#threads(init, plan));
+    } else if (count > kept) {
+      this.store.clearRows(program.buffers, kept, count);
+      if (init?.threads === 'agents' || init?.threads === 'max') spawn({ first: kept, width: count, height: 1 });
+    }
+  }
+
+  /** The callback works on a copy of the memory, which counts only once the tick has run. */
+  #ask({ tick, previousPointer, memory }: Progress): [Plan | null, Memory] {
+    const { program, size, pointer } = this.commands;
+    if (!program) return [null, memory];
+    if (this.#planner?.program !== program) {
+      const context = { getCpuValue: (key: string) => this.commands.props.get(key), tier: this.settings.tier };
+      this.#planner = { program, plan: createPlanner(this.definition, program.recipe, context) };
+    }
+    const draft = Object.keys(memory).length > 0 ? structuredClone(memory) : {};
+    return [this.#planner.plan({ dt: 1 / this.settings.tickRate, tick, size, pointer, previousPointer }, draft), draft];
+  }
+
+  #fit(program: Program, count: number): void {
+    const extent = this.extentFor(program, count, this.commands.size);
+    const resized = this.output.resize(extent.size);
+    if (!resized && program === this.#fitted && extent.capacity === this.#capacity) return;
+    this.store.fit(program.buffers, extent);
+    // A picture of another shape can have the same number of pixels, and so keep its buffer.
+    if (resized) this.store.clear(program.buffers.filter(({ role }) => role === 'picture'));
+    this.#capacity = extent.capacity;
+    this.#fitted = program;
+  }
+
+  #run(phase: Step['phase']): void {
+    const { program, plan } = this.#landed ?? {};
+    if (!program || !plan) return;
+    const { moment } = this;
+    for (const step of plan.steps)
+      if (step.phase === phase) program.stages.get(step)!.run(moment, this.#threads(step, plan));
+  }
+
+  #threads({ threads, size }: Step, { grid }: Plan): Threads {
+    const [width, height] = {
+      agents: [this.progress!.count, 1],
+      max: [this.#capacity, 1],
+      grid: grid ?? [0, 0],
+      fixed: size,
+      pixels: this.output.size,
+    }[threads];
+    return { first: 0, width, height };
+  }
+
+  /** `lag` and `sinceDrawn` are in ticks. */
+  #writeClock(lag: number, sinceDrawn = 0, [width, height] = (this.#landed ?? this.commands).size): void {
+    const { tick, count } = this.progress ?? atStart(0);
+    const dt = 1 / this.settings.tickRate;
+    const seconds = { dt, time: (tick - lag) * dt, lag: lag * dt, sinceDrawn: sinceDrawn * dt };
+    this.#clock.write({ seed: this.#seed, tick, count, aspect: width / height, pixels: this.output.size, ...seconds });
+  }
+}

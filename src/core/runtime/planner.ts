@@ -1,0 +1,86 @@
+import type { AgentSystem, FrameRequest, PropContext } from '../authoring/agent-sim.ts';
+import type { Recipe, Step } from '../authoring/bake.ts';
+import type { Definition } from '../authoring/definition.ts';
+import type { FrameParams } from '../authoring/frame.ts';
+import type { Params } from '../authoring/kernel.ts';
+import type { Tier } from '../authoring/tier.ts';
+import { checkKeys, checkNumber, show } from '../check.ts';
+
+/** What the frame callback decided for one tick. */
+export interface Plan extends FrameRequest {
+  readonly steps: readonly Step[];
+  readonly params: Params;
+}
+
+export type Memory = Record<string, object>;
+export type Planner = (frameParams: FrameParams, memory: Memory) => Plan | null;
+
+export function countCapOf({ simulation }: Definition, recipe: Recipe, tier: Tier): number {
+  return Math.min(recipe.maxAgents, simulation.countCap?.[tier] ?? Infinity);
+}
+
+/** Runs a definition's frame callback and checks what it asks for. It touches no GPU state. */
+export function createPlanner(definition: Definition, recipe: Recipe, context: PropContext): Planner {
+  const { name, simulation } = definition;
+  const fields = Object.keys(simulation.params.propTypes);
+  const countCap = countCapOf(definition, recipe, context.tier);
+  let params: Params | undefined;
+  let request: FrameRequest | undefined;
+  let memory: Memory | undefined;
+
+  const sys: AgentSystem = {
+    countCap,
+    pipelines: recipe.pipelines,
+    resolveCount: (raw, min = 16) => Math.min(Math.max(Math.round(checkNumber(`${name}'s count`, raw)), min), countCap),
+    writeParams(values: Params) {
+      const faulty = fields.find((field) => !isFinite(values[field]));
+      if (faulty) {
+        throw new RangeError(
+          `${name}'s frame wrote ${show(values[faulty])} to the param "${faulty}". Every param needs finite numbers.`,
+        );
+      }
+      params = values;
+    },
+    frame(asked) {
+      checkKeys('sys.frame', 'option', asked, ['count', 'reseed', 'grid']);
+      checkNumber(`${name}'s count`, asked.count, { min: 0, integer: true });
+      if (asked.reseed !== undefined) checkNumber(`${name}'s reseed`, asked.reseed);
+      for (const side of asked.grid ?? []) checkNumber(`A side of ${name}'s grid`, side, { min: 0, integer: true });
+      request = { ...asked, count: Math.min(asked.count, recipe.maxAgents) };
+      return recipe.program;
+    },
+    remember<Kept extends object>(key: string, initial: Kept): Kept {
+      if (!memory)
+        throw new Error('Call sys.remember inside the per-tick function: a respawn replaces what it returns.');
+      return (memory[key] ??= structuredClone(initial)) as Kept;
+    },
+  };
+  const callback = simulation.frame(sys, context, recipe.setup);
+  if (typeof callback !== 'function')
+    throw new TypeError(`${name}'s frame must return the function to call each tick.`);
+
+  return (frameParams, current) => {
+    request = undefined;
+    memory = current;
+    const steps = callback(frameParams);
+    if (steps === null) return null;
+    const asked = request as FrameRequest | undefined;
+    if (!asked || !Array.isArray(steps) || !steps.every((step: Step) => recipe.pipelines[step?.name] === step)) {
+      throw new TypeError(`${name}'s per-tick function must return sys.frame({ count }), or null to skip the tick.`);
+    }
+    if (!params)
+      throw new Error(`${name}'s frame has not called sys.writeParams, so its kernels have nothing to read.`);
+    const gridded = steps.find((step: Step) => step.threads === 'grid');
+    if (gridded && !asked.grid)
+      throw new TypeError(`${name}'s step "${gridded.name}" runs on a grid. Give one to sys.frame.`);
+    return { ...asked, steps, params };
+  };
+}
+
+/** Whether a number, or all the numbers of a vector, matrix, array or struct, are finite as f32. */
+function isFinite(value: unknown): boolean {
+  if (typeof value === 'number') return Number.isFinite(Math.fround(value));
+  if (typeof value !== 'object' || value === null) return false;
+  const items = 'length' in value ? Array.from(value as ArrayLike<unknown>) : Object.values(value);
+  return items.every(isFinite);
+}

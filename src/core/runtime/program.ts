@@ -1,0 +1,119 @@
+import { maxStorageBytes } from '../../gpu/device.ts';
+import { Pass, type Slot } from '../../gpu/pass.ts';
+import { computePipeline } from '../../gpu/pipeline.ts';
+import { link, type Binding, type Shader } from '../../gpu/shader.ts';
+import { Uniform } from '../../gpu/uniform.ts';
+import type { Recipe, Step } from '../authoring/bake.ts';
+import type { Definition } from '../authoring/definition.ts';
+import type { Host, Stage } from '../authoring/kernel.ts';
+import { storageOf } from '../authoring/needs.ts';
+import { show } from '../check.ts';
+import { defaultNeighborBudget } from '../motion/grid.ts';
+import type { StateFormat } from '../motion/state.ts';
+import { Clock } from './clock.ts';
+import { largest, layoutBuffer } from './extent.ts';
+import type { BufferSpec, Store } from './store.ts';
+
+/** The parts of a simulation that outlive a re-bake. */
+export interface Fixtures {
+  readonly device: GPUDevice;
+  readonly definition: Definition;
+  readonly store: Store;
+  readonly params: Uniform;
+  readonly clock: Uniform;
+  readonly output: Slot<GPUTextureView>;
+  readonly maxNeighbors: number | undefined;
+}
+
+/** A recipe built for one simulation. Its pipelines compile in the background until `ready`. */
+export class Program {
+  readonly recipe: Recipe;
+  readonly ready: Promise<unknown>;
+  readonly stages = new Map<Step, Stage>();
+  readonly shaders: Shader[] = [];
+  readonly buffers: readonly BufferSpec[];
+  /** Where positions and velocities are, if any kernel says. */
+  readonly state: StateFormat | undefined;
+  /** What this device's buffer limit allows. */
+  readonly maxCount: number;
+  readonly maxPixels: number;
+  readonly #fixtures: Fixtures;
+  readonly #passes: Pass[] = [];
+  readonly #scratch = new Map<string, BufferSpec>();
+  readonly #users = new Map<string, Step[]>();
+
+  constructor(fixtures: Fixtures, recipe: Recipe) {
+    this.#fixtures = fixtures;
+    this.recipe = recipe;
+    const steps = Object.values(recipe.pipelines);
+    for (const step of steps) this.stages.set(step, step.kernel.build(this.#hostFor(step)));
+    this.ready = Promise.all(this.#passes.map((pass) => pass.ready));
+    this.ready.catch(() => {});
+    this.state = steps.find((step) => step.kernel.state)?.kernel.state;
+
+    const { name, simulation } = fixtures.definition;
+    const shared = [...this.#users].map(([key, users]) => layoutBuffer(simulation.layout, key, recipe, users));
+    this.buffers = [...shared, ...this.#scratch.values()];
+    const maxBytes = maxStorageBytes(fixtures.device);
+    const oversized = shared.find((spec) => spec.bytes({ capacity: 1, pixels: 1 }) > maxBytes);
+    if (oversized) {
+      throw new RangeError(
+        `${name}'s buffer "${oversized.key}" is over this device's limit of ${show(maxBytes)} bytes. Shorten it, or leave its length out.`,
+      );
+    }
+    this.maxCount = largest('capacity', this.buffers, maxBytes);
+    this.maxPixels = largest('pixels', this.buffers, maxBytes);
+  }
+
+  neighborBudget(count: number): number {
+    return this.#fixtures.maxNeighbors ?? defaultNeighborBudget(count);
+  }
+
+  checkCount(count: number): void {
+    if (count <= this.maxCount) return;
+    const { definition, device } = this.#fixtures;
+    const mebibytes = Math.floor(maxStorageBytes(device) / 2 ** 20);
+    throw new RangeError(
+      `${definition.name} cannot hold ${show(count)} agents on this device. The limit is ${show(this.maxCount)}, set by its ${mebibytes} MiB storage buffers. Lower the count.`,
+    );
+  }
+
+  #hostFor(step: Step): Host {
+    const { device, definition, store, clock, output } = this.#fixtures;
+    const buffer = (key: string): Slot<GPUBuffer> => {
+      this.#users.set(key, [...(this.#users.get(key) ?? []), step]);
+      return store.slot(key);
+    };
+    return {
+      layout: definition.simulation.layout,
+      output,
+      buffer,
+      neighborBudget: (count) => this.neighborBudget(count),
+      scratch: (name, bytes) => {
+        const key = `${step.name}: ${name}`;
+        this.#scratch.set(key, { key, role: 'scratch', bytes: ({ capacity }) => bytes(capacity) });
+        return store.slot(key);
+      },
+      pass: (source, resources = {}) => {
+        const shader = link({ ...source, bindings: { clock: { uniform: Clock }, ...source.bindings } });
+        const own: Record<string, Slot | Uniform> = { clock, ...resources };
+        const find = (binding: Binding): Slot | Uniform =>
+          binding.shared ? this.#shared(binding.key, step, buffer) : own[binding.key]!;
+        const pass = new Pass(shader.bindings, find, computePipeline(device, shader));
+        this.shaders.push(shader);
+        this.#passes.push(pass);
+        return pass;
+      },
+    };
+  }
+
+  #shared(key: string, step: Step, buffer: Host['buffer']): Slot | Uniform {
+    const { definition, params, output } = this.#fixtures;
+    if (key === 'params') return params;
+    if (key === definition.simulation.output.key) return output;
+    if (storageOf(definition.simulation.layout, key)) return buffer(key);
+    throw new TypeError(
+      `${definition.name}'s step "${step.name}" uses "${key}", which nothing fills. Use a storage buffer, or a field of params.`,
+    );
+  }
+}

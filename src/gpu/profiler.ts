@@ -1,0 +1,55 @@
+import { readBuffer } from './readback.ts';
+import type { Recorder } from './recorder.ts';
+
+const MAX_PASSES = 2048;
+
+/** GPU time spent in one kernel, summed over its dispatches. */
+export interface PassTime {
+  readonly name: string;
+  readonly dispatches: number;
+  readonly ms: number;
+}
+
+/** Hands out timestamp pairs while work is recorded. */
+export interface Profiler {
+  time(name: string): GPUComputePassTimestampWrites;
+}
+
+/** Times every dispatch that `record` makes. */
+export async function profile(recorder: Recorder, record: () => void): Promise<PassTime[]> {
+  const { device } = recorder;
+  if (!device.features.has('timestamp-query')) {
+    throw new Error('Profiling needs a device with the "timestamp-query" feature. Ask for it in requestDevice.');
+  }
+  const querySet = device.createQuerySet({ type: 'timestamp', count: MAX_PASSES * 2 });
+  const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
+  const results = device.createBuffer({ label: 'timestamps', size: MAX_PASSES * 16, usage });
+  const names: string[] = [];
+  try {
+    recorder.profiler = {
+      time(name) {
+        const first = (names.push(name) - 1) * 2;
+        return { querySet, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
+      },
+    };
+    try {
+      record();
+    } finally {
+      recorder.profiler = undefined;
+    }
+    recorder.commands.resolveQuerySet(querySet, 0, names.length * 2, results, 0);
+    const nanoseconds = new BigInt64Array(await readBuffer(recorder, results, names.length * 16));
+    const times = new Map<string, PassTime>();
+    names.forEach((name, index) => {
+      // Timestamps may run backwards.
+      const ms = Math.max(0, Number(nanoseconds[index * 2 + 1]! - nanoseconds[index * 2]!)) / 1e6;
+      const before = times.get(name) ?? { dispatches: 0, ms: 0 };
+      times.set(name, { name, dispatches: before.dispatches + 1, ms: before.ms + ms });
+    });
+    return [...times.values()];
+  } finally {
+    recorder.submit();
+    querySet.destroy();
+    results.destroy();
+  }
+}

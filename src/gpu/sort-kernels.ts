@@ -1,0 +1,115 @@
+import { COLUMNS, laneScan } from './scan.ts';
+import { entryPoint, LANES } from './shader.ts';
+
+/** Values of one radix digit. */
+export const RADIX = COLUMNS;
+/** Items that one workgroup ranks in a radix pass. */
+export const TILE = 1024;
+
+const DIGIT = `fn digitOf(key: u32) -> u32 { return (key >> $.job.shift) & ${RADIX - 1}u; }`;
+
+const TALLY = `
+var<workgroup> tally: array<atomic<u32>, ${RADIX}>;
+
+fn talliesOf(lane: u32) -> vec4u {
+  let first = lane * 4u;
+  return vec4u(
+    atomicLoad(&tally[first]), atomicLoad(&tally[first + 1u]),
+    atomicLoad(&tally[first + 2u]), atomicLoad(&tally[first + 3u]));
+}`;
+
+// Each lane sets its own bit in its digit's mask and counts the bits below it. Unlike the value
+// that an atomic add returns, that rank does not depend on which lane got there first.
+const RANKING = `${laneScan('u32')}
+var<workgroup> masks: array<atomic<u32>, ${RADIX * 4}>;
+var<workgroup> nextRank: array<u32, ${RADIX}>;
+
+fn beginRanking(totals: vec4u, inEarlierTiles: vec4u, lane: u32) -> vec4u {
+  let within = vec4u(0u, totals.x, totals.x + totals.y, totals.x + totals.y + totals.z);
+  let firsts = sumBefore(within.w + totals.w, lane) + within + inEarlierTiles;
+  for (var i = 0u; i < 4u; i++) { nextRank[lane * 4u + i] = firsts[i]; }
+  return firsts;
+}
+
+fn claimRank(digit: u32, live: bool, lane: u32) -> u32 {
+  let word = lane >> 5u;
+  let bit = 1u << (lane & 31u);
+  let words = vec4u(0u, 1u, 2u, 3u);
+  let at = digit + words * ${RADIX}u;
+  if (live) { atomicOr(&masks[digit + word * ${RADIX}u], bit); }
+  workgroupBarrier();
+  let peers = vec4u(atomicLoad(&masks[at.x]), atomicLoad(&masks[at.y]), atomicLoad(&masks[at.z]), atomicLoad(&masks[at.w]));
+  let lowerWords = select(vec4u(), vec4u(~0u), words < vec4u(word));
+  let lowerLanes = select(lowerWords, vec4u(bit - 1u), words == vec4u(word));
+  let before = dot(countOneBits(peers & lowerLanes), vec4u(1u));
+  let rank = nextRank[digit] + before;
+  workgroupBarrier();
+  if (live) {
+    atomicStore(&masks[digit + word * ${RADIX}u], 0u);
+    if (before == 0u) { nextRank[digit] = rank + dot(countOneBits(peers), vec4u(1u)); }
+  }
+  workgroupBarrier();
+  return rank;
+}`;
+
+/** Counts each tile's digits. The first pass also makes the (key, item) pairs. */
+export function countKernel(first: boolean): string {
+  const loadKey = first ? 'let key = keyOf(i); $.pairs[i] = vec2u(key, i);' : 'let key = $.pairs[i].x;';
+  return `${DIGIT}${TALLY}
+${entryPoint(`
+  if (group >= $.job.tiles) { return; }
+  let end = min((group + 1u) * ${TILE}u, $.job.items);
+  for (var i = group * ${TILE}u + lane; i < end; i += ${LANES}u) {
+    ${loadKey}
+    atomicAdd(&tally[digitOf(key)], 1u);
+  }
+  workgroupBarrier();
+  $.table[group * ${LANES}u + lane] = talliesOf(lane);`)}`;
+}
+
+/** Moves each pair to its rank by one digit. */
+export function scatterKernel(): string {
+  return `${DIGIT}${RANKING}
+${entryPoint(`
+  if (group >= $.job.tiles) { return; }
+  _ = beginRanking($.table[$.job.tiles * ${LANES}u + lane], $.table[group * ${LANES}u + lane], lane);
+  let end = min((group + 1u) * ${TILE}u, $.job.items);
+  for (var first = group * ${TILE}u; first < end; first += ${LANES}u) {
+    let live = first + lane < end;
+    let pair = $.pairs[min(first + lane, end - 1u)];
+    let rank = claimRank(digitOf(pair.x), live, lane);
+    if (live) { $.moved[rank] = pair; }
+  }`)}`;
+}
+
+/** Places the items and finds where each key starts. A search costs the same however keys bunch. */
+export function gatherKernel(): string {
+  return entryPoint(`
+  let i = group * ${LANES}u + lane;
+  if (i < $.job.items) { place(i, $.pairs[i].y); }
+  if (i > $.job.keys) { return; }
+  var low = 0u;
+  var high = $.job.items;
+  while (low < high) {
+    let middle = (low + high) >> 1u;
+    if ($.pairs[middle].x < i) { low = middle + 1u; } else { high = middle; }
+  }
+  $.starts[i] = low;`);
+}
+
+/** The whole sort in one workgroup, for keys of one digit. */
+export function smallSortKernel(): string {
+  return `${TALLY}${RANKING}
+${entryPoint(`
+  for (var i = lane; i < $.job.items; i += ${LANES}u) { atomicAdd(&tally[keyOf(i)], 1u); }
+  workgroupBarrier();
+  let firsts = beginRanking(talliesOf(lane), vec4u(), lane);
+  for (var i = 0u; i < 4u; i++) { $.starts[lane * 4u + i] = firsts[i]; }
+  if (lane == 0u) { $.starts[${RADIX}u] = $.job.items; }
+  for (var first = 0u; first < $.job.items; first += ${LANES}u) {
+    let live = first + lane < $.job.items;
+    let i = min(first + lane, $.job.items - 1u);
+    let rank = claimRank(keyOf(i), live, lane);
+    if (live) { place(rank, i); }
+  }`)}`;
+}

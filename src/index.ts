@@ -1,0 +1,10 @@
+export type { Definition, PropsOf } from './core/authoring/definition.ts';
+export type { Point, Size } from './core/authoring/frame.ts';
+export type { PropChanges } from './core/authoring/props.ts';
+export type { AgentData, AgentInput } from './core/runtime/agent-data.ts';
+export { createSim } from './core/runtime/create-sim.ts';
+export type { Pixels, Sim, SimOptions, SimStats, Target } from './core/runtime/sim.ts';
+export { requestDevice } from './gpu/device.ts';
+export type { PassTime } from './gpu/profiler.ts';
+export * from './std/parts.ts';
+export { mount, type MountOptions, type View } from './web/mount.ts';

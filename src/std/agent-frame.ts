@@ -1,0 +1,1 @@
+export { expDecay } from '../core/authoring/frame.ts';

@@ -1,0 +1,17 @@
+export { d, std, tgpu } from 'typegpu';
+
+export type { AgentSimConfig, AgentSystem } from '../core/authoring/agent-sim.ts';
+export type { Baked, PipelineSpec } from '../core/authoring/bake.ts';
+export { defineShader, type Definition, type PropsOf } from '../core/authoring/definition.ts';
+export { readAgentFrame, type AgentFrame, type FrameParams } from '../core/authoring/frame.ts';
+export type { Kernel } from '../core/authoring/kernel.ts';
+export type { Layout } from '../core/authoring/needs.ts';
+export { makeCpuValueGetter, type PropSpec, type PropUi } from '../core/authoring/props.ts';
+export { resolveRenderRes, SIZE_REF_RES } from '../core/authoring/tier.ts';
+export { colorSpaceOptions, transformColor, transformColorSpace, type Color, type ColorSpace } from '../core/color.ts';
+export type { AgentShape } from '../render/shapes.ts';
+
+export * from './agents.ts';
+export * as agents from './agents.ts';
+export * from './parts.ts';
+export * as sim from './sim.ts';

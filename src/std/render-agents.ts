@@ -1,0 +1,1 @@
+export { orientedWorld } from '../render/oriented-world.ts';

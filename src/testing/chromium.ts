@@ -1,0 +1,54 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+
+const PROGRAM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe'];
+
+/**
+ * The path of a Chromium: the one in `CHROMIUM_PATH`, one on `PATH`, or else the first of
+ * `fallbacks` that exists, such as Playwright's `chromium.executablePath()`.
+ */
+export function findChromium(...fallbacks: string[]): string | undefined {
+  const setting = process.env['CHROMIUM_PATH'];
+  if (setting && !existsSync(setting))
+    throw new Error(`CHROMIUM_PATH is "${setting}", where there is no file. Correct or unset it.`);
+  const folders = process.env['PATH']?.split(delimiter) ?? [];
+  const onPath = PROGRAM_NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return setting || [...onPath, ...fallbacks].find((path) => existsSync(path));
+}
+
+/** The Vulkan manifest of the SwiftShader that ships with a Chromium, for Dawn to use where there is no GPU. */
+export function findSwiftShader(chromium: string | undefined = findChromium()): string | undefined {
+  // On Linux the program on PATH is often a script, with the real one under /usr/lib.
+  const folders = [
+    ...(chromium ? [dirname(realpathSync(chromium))] : []),
+    '/usr/lib/chromium',
+    '/usr/lib/chromium-browser',
+    '/usr/lib64/chromium-browser',
+  ];
+  return folders.map((folder) => join(folder, 'vk_swiftshader_icd.json')).find((path) => existsSync(path));
+}
+
+/**
+ * Playwright launch options for WebGPU on the software adapter, canvases included. It is used even
+ * where there is a GPU, so that screenshots agree between machines.
+ */
+export function chromiumLaunchOptions(executablePath: string | undefined = findChromium()): {
+  executablePath?: string;
+  args: string[];
+} {
+  const webgpu = [
+    '--enable-unsafe-webgpu',
+    '--enable-features=Vulkan',
+    '--use-vulkan=swiftshader',
+    '--use-angle=swiftshader',
+    '--use-webgpu-adapter=swiftshader',
+  ];
+  const offline = [
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-sync',
+    '--disable-quic',
+    '--no-first-run',
+  ];
+  return { ...(executablePath && { executablePath }), args: [...webgpu, ...offline] };
+}

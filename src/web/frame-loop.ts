@@ -1,0 +1,48 @@
+/** More frames than this waiting on the GPU only add lag. */
+const MAX_IN_FLIGHT = 2;
+
+/** Calls `frame` with the seconds to advance, once per screen refresh that the GPU has time for. */
+export class FrameLoop {
+  readonly #queue: GPUQueue;
+  readonly #frame: (seconds: number) => void;
+  readonly #tickSeconds: number;
+  #request: number | undefined;
+  #previousMs: number | undefined;
+  #inFlight = 0;
+  #overloaded = false;
+
+  constructor(queue: GPUQueue, tickSeconds: number, frame: (seconds: number) => void) {
+    this.#queue = queue;
+    this.#tickSeconds = tickSeconds;
+    this.#frame = frame;
+  }
+
+  start(): void {
+    this.#request ??= requestAnimationFrame(this.#onRefresh);
+  }
+
+  stop(): void {
+    if (this.#request !== undefined) cancelAnimationFrame(this.#request);
+    this.#request = this.#previousMs = undefined;
+  }
+
+  readonly #onRefresh = (nowMs: number): void => {
+    this.#request = requestAnimationFrame(this.#onRefresh);
+    if (this.#inFlight >= MAX_IN_FLIGHT) return;
+    const elapsed = Math.max(nowMs - (this.#previousMs ?? nowMs), 0) / 1000;
+    this.#previousMs = nowMs;
+    // A GPU that cannot tick in real time falls further behind with each tick of catching up.
+    // Slow motion at a higher frame rate looks better.
+    const seconds = this.#overloaded ? Math.min(elapsed, this.#tickSeconds) : elapsed;
+    this.#frame(seconds);
+
+    const submittedMs = performance.now();
+    const done = (): void => {
+      this.#inFlight--;
+      const taken = (performance.now() - submittedMs) / 1000;
+      this.#overloaded = taken > (MAX_IN_FLIGHT + 1) * this.#tickSeconds;
+    };
+    this.#inFlight++;
+    this.#queue.onSubmittedWorkDone().then(done, done);
+  };
+}

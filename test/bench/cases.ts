@@ -1,0 +1,168 @@
+import { createSim } from 'flockwork';
+import { Boids } from 'flockwork/shaders';
+import { flockParams, HEIGHT, neighborsEach, pileUp, standardLoad, WIDTH } from './load.ts';
+import { loadedFlock, runnerFor } from './ours.ts';
+import { peerRunner } from './peer.ts';
+import { time, type Runner } from './timing.ts';
+
+export interface Row {
+  name: string;
+  library: 'flockwork' | 'shaders';
+  tickMs: number;
+  frameMs?: number;
+  passMs?: Record<string, number>;
+  neighbors?: number;
+  /** Agents that sampled their neighbours; 0 is an exact search. */
+  capped?: number;
+  /** GPU memory that grows with the count. */
+  bytesPerAgent?: number;
+}
+
+export interface Target {
+  name: string;
+  value: number;
+  bound: 'at least' | 'at most';
+  limit: number;
+  /** Whether it is set for this kind of adapter. */
+  applies: boolean;
+}
+
+export interface Bench {
+  device: GPUDevice;
+  quick: boolean;
+  adapter: 'software' | 'gpu' | 'H100';
+  add(row: Row): Row;
+}
+
+const SETTLE_TICKS = 600;
+
+export async function measure({ device }: Bench, runner: Runner, withFrame = true) {
+  const tickMs = await time(runner, 'ticks');
+  if (!withFrame) return { tickMs };
+  const frameMs = await time(runner, 'frames');
+  await runner.reset();
+  return { tickMs, frameMs, ...(device.features.has('timestamp-query') && { passMs: await runner.passes() }) };
+}
+
+async function peerRow(bench: Bench, name: string, load: Parameters<typeof peerRunner>[1], withFrame = true) {
+  const runner = await peerRunner(bench.device, load);
+  const row = bench.add({ name, library: 'shaders', ...(await measure(bench, runner, withFrame)) });
+  runner.destroy();
+  return row;
+}
+
+async function defaultBoids(bench: Bench): Promise<Target[]> {
+  const sim = await createSim(bench.device, Boids, { size: [WIDTH, HEIGHT] });
+  await sim.step(120);
+  const name = 'Default Boids, 2,000';
+  const peer = await peerRow(bench, name, { ...(await sim.read()), params: flockParams(0.12, 3 / 1024) });
+  const ours = bench.add({ name, library: 'flockwork', ...(await measure(bench, await runnerFor(sim))) });
+  sim.destroy();
+  return [
+    {
+      name: `${name}: frame, times faster`,
+      value: peer.frameMs! / ours.frameMs!,
+      bound: 'at least',
+      limit: 2,
+      applies: bench.adapter !== 'software',
+    },
+  ];
+}
+
+/** The standard load, fresh and, if asked, again once the flock has formed. */
+async function standard(bench: Bench, count: number, { settle = false, withFrame = true } = {}) {
+  const load = standardLoad(count);
+  const sim = await loadedFlock(bench.device, load, Infinity);
+  const rows: Row[] = [];
+  for (const state of settle ? ['fresh', `after ${SETTLE_TICKS} ticks`] : ['fresh']) {
+    if (state !== 'fresh') await sim.step(SETTLE_TICKS);
+    const [{ pos }, { capped, gpuBytes }, runner] = [await sim.read(), await sim.stats(), await runnerFor(sim)];
+    // Two u32 sums and an rgba16float texel per pixel do not depend on the count.
+    const facts = {
+      neighbors: neighborsEach(pos, load.radius),
+      capped,
+      bytesPerAgent: (gpuBytes - WIDTH * HEIGHT * 16) / count,
+    };
+    rows.push(
+      bench.add({
+        name: `${count.toLocaleString('en-US')}, ${state}`,
+        library: 'flockwork',
+        ...facts,
+        ...(await measure(bench, runner, withFrame)),
+      }),
+    );
+    await runner.reset();
+  }
+  sim.destroy();
+  return rows;
+}
+
+async function besideThePeer(bench: Bench): Promise<Target[]> {
+  const count = bench.quick ? 16_384 : 65_536;
+  const rows = await standard(bench, count, { settle: true });
+  // It tests every pair, so its time does not depend on where the agents are.
+  const peer = await peerRow(bench, rows[0]!.name, standardLoad(count), !bench.quick);
+  const applies = bench.quick === (bench.adapter === 'software');
+  return rows.map((row) => ({
+    name: `${row.name}: tick, times faster`,
+    value: peer.tickMs / row.tickMs,
+    bound: 'at least',
+    limit: 50,
+    applies,
+  }));
+}
+
+async function aMillion(bench: Bench): Promise<Target[]> {
+  const count = 1_048_576;
+  const rows = await standard(bench, count, { settle: !bench.quick });
+  if (!bench.quick) await peerRow(bench, rows[0]!.name, standardLoad(count), false);
+
+  const sim = await loadedFlock(bench.device, pileUp(standardLoad(count)), undefined);
+  const { capped } = await sim.stats();
+  const piled = bench.add({
+    name: '1,048,576 in one cell',
+    library: 'flockwork',
+    capped,
+    ...(await measure(bench, await runnerFor(sim), false)),
+  });
+  sim.destroy();
+
+  const applies = bench.adapter === 'H100';
+  return [
+    ...rows.flatMap((row): Target[] => [
+      { name: `${row.name}: tick, ms`, value: row.tickMs, bound: 'at most', limit: 0.6, applies },
+      { name: `${row.name}: frame, ms`, value: row.frameMs!, bound: 'at most', limit: 0.9, applies },
+    ]),
+    {
+      name: `${piled.name}: tick, times the even spread`,
+      value: piled.tickMs / rows[0]!.tickMs,
+      bound: 'at most',
+      limit: 4,
+      applies: true,
+    },
+  ];
+}
+
+async function tenfold(bench: Bench): Promise<Target[]> {
+  const count = bench.quick ? 20_000 : 400_000;
+  const [few] = await standard(bench, count, { withFrame: false });
+  const [many] = await standard(bench, count * 10, { withFrame: false });
+  return [
+    {
+      name: '10× the agents: times the tick',
+      value: many!.tickMs / few!.tickMs,
+      bound: 'at most',
+      limit: 12,
+      applies: true,
+    },
+    {
+      name: '10× the agents: times the memory',
+      value: (10 * many!.bytesPerAgent!) / few!.bytesPerAgent!,
+      bound: 'at most',
+      limit: 10.5,
+      applies: true,
+    },
+  ];
+}
+
+export const CASES = { boids: defaultBoids, peer: besideThePeer, million: aMillion, tenfold };

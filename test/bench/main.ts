@@ -1,0 +1,71 @@
+import { parseArgs } from 'node:util';
+import { nodeDevice } from 'flockwork/testing';
+import { CASES, type Bench, type Row, type Target } from './cases.ts';
+
+const { values: flags } = parseArgs({
+  options: {
+    quick: { type: 'boolean' },
+    check: { type: 'boolean' },
+    json: { type: 'boolean' },
+    only: { type: 'string' },
+  },
+});
+const chosen = flags.only?.split(',') ?? Object.keys(CASES);
+const unknown = chosen.find((name) => !Object.hasOwn(CASES, name));
+if (unknown) throw new Error(`There is no case "${unknown}". Choose from: ${Object.keys(CASES).join(', ')}.`);
+
+const device = await nodeDevice();
+device.addEventListener('uncapturederror', ({ error }) => {
+  console.error(error.message);
+  process.exit(2);
+});
+const { vendor, architecture, device: model, description, isFallbackAdapter } = device.adapterInfo;
+const adapterName = [vendor, architecture, model, description].filter(Boolean).join(' ');
+const software = isFallbackAdapter || /swiftshader|llvmpipe|lavapipe/i.test(adapterName);
+// The full run would take hours on a software adapter.
+const quick = flags.quick || software;
+
+/** With --json, only the result goes to standard output. */
+const say = flags.json ? console.error : console.log;
+const figure = (value: number) => (value >= 100 ? Math.round(value).toLocaleString('en-US') : value.toPrecision(3));
+const rows: Row[] = [];
+
+const bench: Bench = {
+  device,
+  quick,
+  adapter: software ? 'software' : /h[12]00/i.test(adapterName) ? 'H100' : 'gpu',
+  add(row) {
+    const facts = [
+      `tick ${figure(row.tickMs)} ms`,
+      row.frameMs && `frame ${figure(row.frameMs)} ms`,
+      row.neighbors && `${figure(row.neighbors)} neighbours`,
+      row.capped !== undefined && (row.capped ? `${figure(row.capped)} sampled` : 'exact'),
+      row.bytesPerAgent && `${figure(row.bytesPerAgent)} B/agent`,
+    ];
+    say(`${row.name.padEnd(30)} ${row.library.padEnd(10)} ${facts.filter(Boolean).join(', ')}`);
+    if (row.passMs)
+      say(
+        ' '.repeat(42) +
+          Object.entries(row.passMs)
+            .map(([pass, ms]) => `${pass} ${figure(ms)}`)
+            .join(', '),
+      );
+    rows.push(row);
+    return row;
+  },
+};
+
+say(`${adapterName}${quick ? ' (quick)' : ''}\n`);
+const measured: Target[] = [];
+for (const name of chosen) measured.push(...(await CASES[name](bench)));
+
+const targets = measured.map((target) => {
+  const met = target.bound === 'at least' ? target.value >= target.limit : target.value <= target.limit;
+  return { ...target, verdict: target.applies ? (met ? 'met' : 'MISSED') : 'not for this adapter' };
+});
+say();
+for (const { name, value, bound, limit, verdict } of targets)
+  say(`${name.padEnd(56)} ${figure(value).padStart(7)}  ${bound} ${limit}: ${verdict}`);
+if (flags.json) console.log(JSON.stringify({ adapter: adapterName, quick, rows, targets }, null, 2));
+device.destroy();
+process.exitCode = flags.check && targets.some(({ verdict }) => verdict === 'MISSED') ? 1 : 0;

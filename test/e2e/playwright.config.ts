@@ -1,0 +1,30 @@
+import { defineConfig } from 'playwright/test';
+import { chromiumLaunchOptions } from '../../src/testing/chromium.ts';
+import findBrowser from '../support/find-browser.ts';
+
+findBrowser();
+const PORT = 5197;
+
+export default defineConfig({
+  testMatch: '*.spec.ts',
+  outputDir: '../../.cache/e2e',
+  snapshotPathTemplate: '{testDir}/screenshots/{arg}{ext}',
+  // A missing picture fails; `--update-snapshots` writes it, for a person to look at.
+  updateSnapshots: 'none',
+  timeout: 180_000,
+  workers: 1,
+  reporter: 'list',
+  forbidOnly: true,
+  // Other CPUs round differently, which moves a few edge pixels; a wrong picture moves far more.
+  expect: { timeout: 60_000, toMatchSnapshot: { threshold: 0.1, maxDiffPixelRatio: 0.004 } },
+  use: {
+    baseURL: `http://127.0.0.1:${PORT}`,
+    launchOptions: chromiumLaunchOptions(),
+    viewport: { width: 800, height: 600 },
+  },
+  webServer: {
+    command: `npx vite --mode e2e --host 127.0.0.1 --port ${PORT} --strictPort`,
+    cwd: '../..',
+    url: `http://127.0.0.1:${PORT}/test/e2e/stage.html`,
+  },
+});

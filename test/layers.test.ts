@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { expect, test } from 'vitest';
+
+/** What each folder of src may import, besides itself. */
+const MAY_IMPORT = {
+  gpu: [],
+  core: ['gpu'],
+  forces: ['gpu', 'core'],
+  render: ['gpu', 'core'],
+  std: ['gpu', 'core', 'forces', 'render'],
+  web: ['gpu', 'core'],
+  testing: ['gpu'],
+};
+
+function importsIn(folder: string) {
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
+  return files.flatMap((name) => {
+    const file = posix.join(folder, name.replaceAll('\\', '/'));
+    const specifiers = [...readFileSync(file, 'utf8').matchAll(/from '([^']+)'/g)].map((match) => match[1]!);
+    return specifiers.map((specifier) => ({
+      file,
+      path: specifier.startsWith('.') ? posix.join(file, '..', specifier) : specifier,
+    }));
+  });
+}
+
+test('every folder of src has a place in the layers', () => {
+  expect(readdirSync('src').toSorted()).toEqual([...Object.keys(MAY_IMPORT), 'index.ts'].toSorted());
+});
+
+test.each(Object.entries(MAY_IMPORT))('src/%s imports only from below', (layer, below) => {
+  const inside = importsIn(`src/${layer}`).filter(({ path }) => /^(src|shaders|flockwork)\b/.test(path));
+  expect(inside.length).toBeGreaterThan(0);
+  expect(inside.filter(({ path }) => ![layer, ...below].some((allowed) => path.startsWith(`src/${allowed}/`)))).toEqual(
+    [],
+  );
+});
+
+test.each(['shaders', 'demos'])('%s use the public entry points alone', (folder) => {
+  expect(
+    importsIn(folder).filter(({ path }) => !path.startsWith(`${folder}/`) && !/^flockwork(\/\w+)?$/.test(path)),
+  ).toEqual([]);
+});

@@ -1,0 +1,84 @@
+import * as effects from 'flockwork/shaders';
+import { d } from 'typegpu';
+import { describe, expect, test } from 'vitest';
+import { WgslReflect } from 'wgsl_reflect';
+import { Clock } from '../../src/core/runtime/clock.ts';
+import { openDevice, picture, start } from '../support/gpu.ts';
+import { Shoal } from '../support/shoal.ts';
+
+/** Each definition at its defaults, and with each other value of a compile-time choice. */
+const VARIANTS = [...Object.values(effects), Shoal].flatMap((definition) => [
+  { definition, props: {} },
+  ...('trails' in definition.props ? [{ definition, props: { trails: 0.5 } }] : []),
+  ...Object.entries(definition.props).flatMap(([key, spec]) =>
+    definition !== Shoal && spec.compileTime && key !== 'colorSpace'
+      ? (spec.ui?.options ?? [])
+          .filter(({ value }) => value !== spec.default)
+          .map(({ value }) => ({ definition, props: { [key]: value } }))
+      : [],
+  ),
+]);
+
+const compatible = await openDevice({ featureLevel: 'compatibility' });
+
+test('the compatibility device has the lower limits', () => {
+  expect(compatible.limits.maxComputeInvocationsPerWorkgroup).toBe(128);
+});
+
+function expectStruct(reflected, schema) {
+  expect(reflected.size).toBe(d.sizeOf(schema));
+  const offsets = Object.keys(schema.propTypes).map((key) => [
+    key,
+    d.memoryLayoutOf(schema, (value) => value[key]).offset,
+  ]);
+  expect(reflected.members.map(({ name, offset }) => [name, offset])).toEqual(offsets);
+}
+
+describe.each(VARIANTS)('$definition.name $props', ({ definition, props }) => {
+  test('runs under compatibility limits, and every kernel agrees with its schemas', async () => {
+    const sim = await start(definition, { props: { ...props, count: 5000 }, size: [32, 16] }, compatible);
+    await sim.step();
+    await picture(sim);
+    expect(sim.wgsl.length).toBeGreaterThan(2);
+    const { layout, params } = definition.simulation;
+
+    for (const { code } of sim.wgsl) {
+      const reflection = new WgslReflect(code);
+      expect(reflection.entry.compute).toHaveLength(1);
+      const sides = [
+        reflection.entry.compute[0]!.attributes!.find(({ name }) => name === 'workgroup_size')!.value,
+      ].flat();
+      expect(sides.reduce((total, side) => total * Number(side), 1)).toBeLessThanOrEqual(128);
+
+      const [group = [], ...otherGroups] = reflection.getBindGroups();
+      expect(otherGroups).toEqual([]);
+      expect(Array.from(group, (variable) => variable?.binding)).toEqual([...group.keys()]);
+      expect(reflection.storage.filter(({ type }) => !type.name.startsWith('texture')).length).toBeLessThanOrEqual(8);
+      expect(reflection.uniforms.length).toBeLessThanOrEqual(8);
+      expect(code).not.toMatch(/ptr<storage|^enable /m);
+
+      const shared = [...code.matchAll(/var<workgroup> \w+: array<(.+), (\d+)>;/g)];
+      expect(shared).toHaveLength(code.split('var<workgroup>').length - 1);
+      expect(
+        shared.reduce((bytes, [, type, length]) => bytes + Number(length) * (type!.startsWith('vec4') ? 16 : 4), 0),
+      ).toBeLessThanOrEqual(16_384);
+
+      for (const uniform of reflection.uniforms) {
+        expect(uniform.size).toBeLessThanOrEqual(16_384);
+        // Safari has mislaid a vec3u, and most browsers need 16 bytes between a uniform array's elements.
+        for (const { type } of [uniform, ...(uniform.members ?? [])]) {
+          expect(type.name).not.toBe('vec3u');
+          expect(type.isArray ? type.stride % 16 : 0).toBe(0);
+        }
+        if (uniform.name === 'params') expectStruct(uniform, params);
+        if (uniform.name === 'clock') expectStruct(uniform, Clock);
+      }
+      for (const { name, stride, access } of reflection.storage) {
+        const entry = layout.entries[name];
+        if (!entry?.storage) continue;
+        const array = 'type' in entry.storage ? entry.storage : entry.storage(1);
+        expect([stride, access]).toEqual([d.sizeOf(d.arrayOf(array.elementType, 1)), 'read_write']);
+      }
+    }
+  });
+});
