@@ -18,37 +18,48 @@ fn talliesOf(lane: u32) -> vec4u {
     atomicLoad(&tally[first + 2u]), atomicLoad(&tally[first + 3u]));
 }`;
 
-// Each lane sets its own bit in its digit's mask and counts the bits below it. Unlike the value
-// that an atomic add returns, that rank does not depend on which lane got there first.
+/** One mask of 128 lanes for each value of a digit's low five bits, then one for each of its high four. */
+const MASKS = 32 + RADIX / 32;
+
+// Each lane sets its own bit in its digit's two masks. The lanes in both share its digit, and its
+// rank is the number of those below it. Unlike the value that an atomic add returns, that does not
+// depend on which lane got there first. A mask per whole digit would take ten times the memory.
 const RANKING = `${laneScan('u32')}
-var<workgroup> masks: array<atomic<u32>, ${RADIX * 4}>;
+var<workgroup> masks: array<atomic<u32>, ${MASKS * 4}>;
 var<workgroup> nextRank: array<u32, ${RADIX}>;
 
 fn beginRanking(totals: vec4u, inEarlierTiles: vec4u, lane: u32) -> vec4u {
   let within = vec4u(0u, totals.x, totals.x + totals.y, totals.x + totals.y + totals.z);
-  let firsts = sumBefore(within.w + totals.w, lane) + within + inEarlierTiles;
+  let firsts = sumBefore(within.w + totals.w, lane, ${LANES}u) + within + inEarlierTiles;
   for (var i = 0u; i < 4u; i++) { nextRank[lane * 4u + i] = firsts[i]; }
   return firsts;
+}
+
+fn lanesIn(mask: u32) -> vec4u {
+  let at = mask + vec4u(0u, 1u, 2u, 3u) * ${MASKS}u;
+  return vec4u(atomicLoad(&masks[at.x]), atomicLoad(&masks[at.y]), atomicLoad(&masks[at.z]), atomicLoad(&masks[at.w]));
 }
 
 fn claimRank(digit: u32, live: bool, lane: u32) -> u32 {
   let word = lane >> 5u;
   let bit = 1u << (lane & 31u);
-  let words = vec4u(0u, 1u, 2u, 3u);
-  let at = digit + words * ${RADIX}u;
-  if (live) { atomicOr(&masks[digit + word * ${RADIX}u], bit); }
+  let halves = vec2u(digit & 31u, 32u + (digit >> 5u));
+  let own = halves + word * ${MASKS}u;
+  if (live) { atomicOr(&masks[own.x], bit); atomicOr(&masks[own.y], bit); }
   workgroupBarrier();
-  let peers = vec4u(atomicLoad(&masks[at.x]), atomicLoad(&masks[at.y]), atomicLoad(&masks[at.z]), atomicLoad(&masks[at.w]));
+  let peers = lanesIn(halves.x) & lanesIn(halves.y);
+  let words = vec4u(0u, 1u, 2u, 3u);
   let lowerWords = select(vec4u(), vec4u(~0u), words < vec4u(word));
   let lowerLanes = select(lowerWords, vec4u(bit - 1u), words == vec4u(word));
   let before = dot(countOneBits(peers & lowerLanes), vec4u(1u));
   let rank = nextRank[digit] + before;
   workgroupBarrier();
   if (live) {
-    atomicStore(&masks[digit + word * ${RADIX}u], 0u);
+    // Only its own bit, since a faster lane may already be setting one for the next round.
+    atomicAnd(&masks[own.x], ~bit);
+    atomicAnd(&masks[own.y], ~bit);
     if (before == 0u) { nextRank[digit] = rank + dot(countOneBits(peers), vec4u(1u)); }
   }
-  workgroupBarrier();
   return rank;
 }`;
 

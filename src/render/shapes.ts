@@ -31,7 +31,8 @@ const COMET_STRETCH = 1.9;
 const COMET_TAIL = 0.45;
 
 // Each hard shape is a product of bands. Unlike a distance field, a band stays true to its area when
-// it is thinner than a texel, so tips do not swell and small bodies do not flicker.
+// it is thinner than a texel, so tips do not swell and small bodies do not flicker. A blurred
+// edge does add area along a curve, which the terms in edge² take back.
 const OUTLINES: Readonly<Record<AgentShape, Outline>> = {
   arrow: {
     halfLength: 2.3,
@@ -45,7 +46,7 @@ const OUTLINES: Readonly<Record<AgentShape, Outline>> = {
     halfWidth: 0.8,
     area: 4.89,
     widestAt: 0,
-    coverage: 'band(length(vec2f(max(abs(p.x) - 0.9, 0.0), p.y)), 0.8, edge)',
+    coverage: 'band(length(vec2f(max(abs(p.x) - max(0.9 - edge * edge * 0.2, 0.0), 0.0), p.y)), 0.8, edge)',
   },
   square: {
     halfLength: 0.9,
@@ -54,7 +55,6 @@ const OUTLINES: Readonly<Record<AgentShape, Outline>> = {
     widestAt: 0,
     coverage: 'band(p.x, 0.9, edge) * band(p.y, 0.9, edge)',
   },
-  // A blurred edge adds area on a curve, which the smaller radius takes back.
   dot: {
     halfLength: 1,
     halfWidth: 1,

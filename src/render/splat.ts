@@ -84,7 +84,7 @@ export function splat(options: SplatOptions, stampOf: (scope: Scope) => Stamp): 
     .map((share) => `saturate(f32(${share}))`)
     .join(', ')});
   // Rounding up or down by agent keeps the sum of many faint bodies unbiased.
-  body.dither = f32((slot * 0x9e3779b9u) >> 9u) * 0x1p-23f * 0.99;
+  body.dither = f32((slot * 0x9e3779b9u + 0x80000000u) >> 9u) * 0x1p-23f * 0.99;
   ${
     trail
       ? `let keptPerFrame = min(${trail.kept}, 1.0);

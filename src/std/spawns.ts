@@ -35,6 +35,8 @@ export interface ClusterOptions {
   readonly agentsPerCluster?: number;
   /** Default 3. */
   readonly minClusters?: number;
+  /** Default 10. Many more would merge into one even block. */
+  readonly maxClusters?: number;
 }
 
 /**
@@ -43,13 +45,17 @@ export interface ClusterOptions {
  */
 export function makeClusterFormationInit(layout: Layout, name?: string, options: ClusterOptions = {}): Kernel {
   const owner = 'makeClusterFormationInit';
-  checkKeys(owner, 'option', options, ['agentsPerCluster', 'minClusters']);
+  checkKeys(owner, 'option', options, ['agentsPerCluster', 'minClusters', 'maxClusters']);
   const perCluster = checkNumber(`${owner}'s agentsPerCluster`, options.agentsPerCluster ?? 250, {
     min: 1,
     integer: true,
   });
   const least = checkNumber(`${owner}'s minClusters`, options.minClusters ?? 3, { min: 1, integer: true });
-  const sharedBy = derived([], () => `f32(agent.id % max($.clock.count / ${perCluster}u, ${least}u))`);
+  const most = checkNumber(`${owner}'s maxClusters`, options.maxClusters ?? Math.max(least, 10), {
+    min: least,
+    integer: true,
+  });
+  const sharedBy = derived([], () => `f32(agent.id % clamp($.clock.count / ${perCluster}u, ${least}u, ${most}u))`);
 
   const formation = part({
     name: 'formation',

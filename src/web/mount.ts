@@ -51,7 +51,7 @@ export function mount<Props>(
   }
   const simOptions = SIM_OPTIONS.filter((key) => key !== 'size' && key !== 'target');
   checkKeys('mount', 'option', options, [...simOptions, 'autoplay', 'device', 'onError']);
-  return new MountedView(canvas, checkDefinition(definition), options as MountOptions) as unknown as View<Props>;
+  return new MountedView(canvas, checkDefinition(definition), options) as unknown as View<Props>;
 }
 
 class MountedView implements View {
@@ -116,7 +116,7 @@ class MountedView implements View {
     const { signal } = this.#lifetime;
     const device = ownDevice ?? (await sharedDevice());
     if (signal.aborted) return;
-    const context = this.#canvas.getContext('webgpu') as GPUCanvasContext | null;
+    const context = this.#canvas.getContext('webgpu');
     if (!context) throw new Error('This canvas already has a 2D or WebGL context. Give mount a canvas of its own.');
     const format = navigator.gpu.getPreferredCanvasFormat();
 

@@ -8,12 +8,12 @@ import { device } from '../support/gpu.ts';
 import { digest, seededRandom } from '../support/numbers.ts';
 
 describe('the column scan', async () => {
-  const { factory, recorder, ready, read } = barePasses(400);
+  const { factory, recorder, ready, read } = barePasses(1101);
   const table = factory.scratch('table', (rows) => rows * COLUMNS * 4);
   const scan = columnScan(factory, table);
   await ready();
 
-  test.each([0, 1, 2, 127, 128, 129, 389])('matches running sums over %i rows', async (rows) => {
+  test.each([0, 1, 9, 17, 33, 128, 129, 389, 1100])('matches running sums over %i rows', async (rows) => {
     const random = seededRandom(rows);
     const values = Uint32Array.from({ length: rows * COLUMNS }, () => random() * 1000);
     device.queue.writeBuffer(table.current, 0, values);
@@ -39,7 +39,7 @@ describe('the stable sort', async () => {
   async function check(keys: Uint32Array<ArrayBuffer>, keyCount: number) {
     device.queue.writeBuffer(keyBuffer!.current, 0, keys);
     sort.run(recorder, keys.length, keyCount);
-    const expectedOrder = Array.from(keys.keys()).sort((a, b) => keys[a]! - keys[b]!);
+    const expectedOrder = Array.from(keys.keys()).toSorted((a, b) => keys[a]! - keys[b]!);
     const expectedStarts = new Uint32Array(keyCount + 1);
     for (const key of keys) expectedStarts[key + 1]!++;
     for (let key = 0; key < keyCount; key++) expectedStarts[key + 1]! += expectedStarts[key]!;

@@ -197,7 +197,7 @@ export class Engine {
     const count = plan.count === progress.asked ? progress.count : plan.count;
     const kept = Math.min(progress.count, count);
     this.#fit(program, count);
-    this.#params.write(plan.params as never);
+    this.#params.write(plan.params);
     this.#seed = hashText(JSON.stringify(plan.params['seed'] ?? progress.reseed));
 
     const moment = { recorder: this.recorder, params: plan.params, count: kept, notes: progress.notes };

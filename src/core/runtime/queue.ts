@@ -13,7 +13,7 @@ export class TaskQueue {
         if (!(immediate instanceof Promise)) return Promise.resolve(immediate);
         result = immediate;
       } catch (error) {
-        return Promise.reject(error as Error);
+        return Promise.reject(error);
       }
     }
     const release = (): void => {
