@@ -5,10 +5,15 @@ import { expect, test } from 'vitest';
 /** What each folder of src may import, besides itself. */
 const MAY_IMPORT = {
   gpu: [],
-  core: ['gpu'],
+  image: [],
+  core: ['gpu', 'image'],
   forces: ['gpu', 'core'],
   render: ['gpu', 'core'],
-  std: ['gpu', 'core', 'forces', 'render'],
+  spawns: ['core'],
+  fluid: ['core'],
+  shapes: ['image', 'core'],
+  integrators: ['core', 'fluid'],
+  std: ['image', 'core', 'forces', 'render', 'spawns', 'fluid', 'shapes', 'integrators'],
   web: ['gpu', 'core'],
   testing: ['gpu'],
 };

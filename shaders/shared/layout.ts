@@ -9,10 +9,15 @@ export function floats<const Key extends string>(...keys: Key[]): Record<Key, d.
 export const RAMP_BUFFERS = { accumE: d.atomic(d.u32), accumS: d.atomic(d.u32), trailBuf: d.vec4f };
 
 /** A layout of arrays with no lengths, which the simulation sizes, and the output `outTex`. */
-export function growingLayout(params: d.WgslStruct, elements: Readonly<Record<string, d.AnyWgslData>>): Layout {
+export function growingLayout(
+  params: d.WgslStruct,
+  elements: Readonly<Record<string, d.AnyWgslData>>,
+  others: Layout['entries'] = {},
+): Layout {
   const arrays = Object.entries(elements).map(([key, type]) => [key, { storage: d.arrayOf(type), access: 'mutable' }]);
   return tgpu.bindGroupLayout({
     ...Object.fromEntries(arrays),
+    ...others,
     params: { uniform: params },
     outTex: { storageTexture: d.textureStorage2d('rgba16float', 'write-only') },
   });

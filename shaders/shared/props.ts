@@ -92,3 +92,12 @@ export function toVec4(value: unknown): d.v4f {
 export function crowdScale(agents: number, roomy: number, exponent = 0.38): number {
   return Math.min(1, (roomy / agents) ** exponent);
 }
+
+export const POINT_SHAPES = ['dot', 'square', 'glow'] as const;
+
+export const radians = (degrees: number): number => (degrees * Math.PI) / 180;
+
+/** Degrees, which may go past the ends of their slider. */
+export function angle(label: string, value: number, range: Range, description: string): PropSpec<number> {
+  return { ...slider(label, value, range, description), min: undefined };
+}

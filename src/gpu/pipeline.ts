@@ -81,5 +81,7 @@ function explain(shader: Shader, info: GPUCompilationInfo, fallback: GPUError): 
   const lines = shader.code.split('\n').slice(0, fault.lineNum);
   const owner = lines.findLast((line) => /\bfn \w+/.test(line))?.match(/\bfn (\w+)/)?.[1];
   const place = owner?.replace(/^(part|sense)_(.+?)(_\d+)?$/, '$1 "$2"') ?? 'its declarations';
-  return new Error(`${shader.name} does not compile. In ${place}: ${fault.message}\n    ${lines.at(-1)?.trim()}`);
+  return new Error(
+    `${shader.name} does not compile. In ${place}: ${fault.message.split('\n\n')[0]}\n    ${lines.at(-1)?.trim()}`,
+  );
 }

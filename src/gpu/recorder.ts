@@ -15,6 +15,8 @@ export class Recorder {
   readonly device: GPUDevice;
   /** While set, each dispatch is timed in a pass of its own. */
   profiler: Profiler | undefined;
+  /** How many batches have gone to the GPU. */
+  submits = 0;
   readonly #arena: GPUBuffer;
   readonly #staging = new Uint8Array(ARENA_BYTES);
   #used = 0;
@@ -78,9 +80,11 @@ export class Recorder {
     this.device.queue.submit([this.commands.finish()]);
     this.#encoder = undefined;
     this.#used = 0;
+    this.submits++;
   }
 
   destroy(): void {
+    this.#encoder = this.#computePass = undefined;
     this.#arena.destroy();
   }
 

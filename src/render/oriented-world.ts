@@ -1,37 +1,34 @@
-import type { PipelineSpec } from '../core/authoring/bake.ts';
+import type { d } from 'typegpu';
 import type { Layout } from '../core/authoring/needs.ts';
 import { checkChoice, checkKeys } from '../core/check.ts';
+import { STATE_DIRECTOR } from '../core/motion/director.ts';
 import { STATE_2D } from '../core/motion/state.ts';
-import { column, param, type Tunable } from '../core/parts/value.ts';
+import { column, param, type Tunable, type Value } from '../core/parts/value.ts';
 import { rampResolve, type Ramp } from './ramp.ts';
 import { resolve } from './resolve.ts';
 import type { AgentShape } from './shapes.ts';
-import { splat } from './splat.ts';
+import { splat, type Renderer, type RendererOptions } from './splat.ts';
 
-/** The two steps of a drawing, for `bake` to list in this order. */
-export interface Renderer {
-  readonly splat: PipelineSpec;
-  readonly resolve: PipelineSpec;
-}
-
-export interface OrientedWorldOptions {
-  /** Default `'arrow'`. Any string is taken, since it often comes from a prop; a wrong one is refused. */
-  readonly shape?: AgentShape | (string & {});
+export interface OrientedWorldOptions extends RendererOptions {
   /** The side of a fixed square output. Leave it out to follow `output.size`. */
   readonly res?: number;
   /** The largest body radius, in texels. Default 16. */
   readonly splatRCap?: number;
-  readonly heading?: 'velocity';
+  /** `'angle'` is for the needles of `integrator.orientation2d`. Default `'velocity'`. */
+  readonly heading?: 'velocity' | 'angle';
+  /** The `shaders` package needs a needle's home to find it. Here needles know where they are, so it has no effect. */
+  readonly home?: Value<d.v2f>;
   /** Excitement from the column `agit` (the default), from speed over the param `speedNorm`, or from a part. */
   readonly agitation?: 'buffer' | 'speed' | Tunable;
   /** Dims the tail of an arrow, streak or glow, and draws a glow out along its heading. */
   readonly comet?: boolean;
   /** In canvas heights. Default: the param `bodyR`. */
   readonly bodyRadius?: Tunable;
+  /** Scales a body's length and not its width, from 0.1 to 16. Default 1. */
+  readonly stretch?: Tunable;
   /** Per agent. Default 1. */
   readonly brightness?: Tunable;
   readonly ramp?: Ramp;
-  readonly names?: { readonly splat?: string; readonly resolve?: string };
 }
 
 const OPTIONS = [
@@ -39,31 +36,34 @@ const OPTIONS = [
   'res',
   'splatRCap',
   'heading',
+  'home',
   'agitation',
   'comet',
   'bodyRadius',
+  'stretch',
   'brightness',
   'ramp',
   'names',
 ];
 
-/** Flat agents, pointing the way they move and coloured from rest to excited. Params: bodyR, colA, colB. */
+/** Flat agents, by default arrows, pointing the way they move and coloured from rest to excited. Params: bodyR, colA, colB. */
 export function orientedWorld(layout: Layout, options: OrientedWorldOptions = {}): Renderer {
   const owner = 'renderAgents.orientedWorld';
   checkKeys(owner, 'option', options, OPTIONS);
   const { shape = 'arrow', splatRCap: radiusCap = 16, agitation = 'buffer', comet, res, names } = options;
-  checkChoice(`${owner}'s heading`, options.heading ?? 'velocity', ['velocity']);
+  const byAngle = checkChoice(`${owner}'s heading`, options.heading ?? 'velocity', ['velocity', 'angle']) === 'angle';
+  const state = byAngle ? STATE_DIRECTOR : STATE_2D;
   if (typeof agitation === 'string') checkChoice(`${owner}'s agitation`, agitation, ['buffer', 'speed']);
   const ramp = rampResolve(owner, options.ramp ?? {});
   const name = names?.splat ?? 'splat';
 
   return {
-    splat: splat({ owner, name, layout, state: STATE_2D, shape: shape as AgentShape, comet, radiusCap }, (scope) => ({
-      setup: 'let speed = length(agent.vel);',
-      // The last tick moved the agent by its velocity, so stepping back along it interpolates.
-      center: 'agent.pos - agent.vel * $.clock.lag',
-      heading: 'select(vec2f(1.0, 0.0), unit(agent.vel), speed > 1e-12)',
+    splat: splat({ owner, name, layout, state, shape: shape as AgentShape, comet, radiusCap }, (scope) => ({
+      setup: `let speed = length(agent.vel);${byAngle ? '\n  let facing = row.z - row.w * $.clock.lag;' : ''}`,
+      center: 'agent.pos',
+      heading: byAngle ? 'vec2f(cos(facing), sin(facing))' : 'select(vec2f(1.0, 0.0), unit(agent.vel), speed > 1e-12)',
       radius: scope.read(options.bodyRadius ?? param('bodyR'), 'bodyRadius'),
+      length: `clamp(${scope.read(options.stretch ?? 1, 'stretch')}, 0.1, 16.0)`,
       brightness: scope.read(options.brightness ?? 1, 'brightness'),
       trail: ramp.trails === undefined ? undefined : { speed: 'speed', kept: scope.read(ramp.trails) },
       sums: {

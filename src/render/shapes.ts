@@ -2,8 +2,6 @@ import { float } from '../core/parts/value.ts';
 
 export const AGENT_SHAPES = ['arrow', 'streak', 'square', 'dot', 'glow'] as const;
 export type AgentShape = (typeof AGENT_SHAPES)[number];
-/** The shapes that need no heading. */
-export type PointShape = 'dot' | 'square' | 'glow';
 
 /** All five shapes, for a `select` control. */
 export const orientedShapeOptions: readonly { label: string; value: AgentShape }[] = [
@@ -13,6 +11,9 @@ export const orientedShapeOptions: readonly { label: string; value: AgentShape }
   { label: 'Dot', value: 'dot' },
   { label: 'Glow', value: 'glow' },
 ];
+
+/** The shapes that need no heading, for a `select` control. */
+export const pointShapeOptions = /* @__PURE__ */ orientedShapeOptions.slice(2);
 
 /** Lengths are in body radii, with x along the heading. */
 interface Outline {

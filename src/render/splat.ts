@@ -23,6 +23,18 @@ const SPECK_AREA = 1.25;
 /** A trail is drawn back to the previous frame, but no further than this many seconds or texels. */
 const MAX_SWEEP = { seconds: 1 / 15, texels: 48 };
 
+/** The two steps of a drawing, for `bake` to list in this order. */
+export interface Renderer {
+  readonly splat: PipelineSpec;
+  readonly resolve: PipelineSpec;
+}
+
+export interface RendererOptions {
+  /** Any string is taken, since it often comes from a prop; a wrong one is refused. */
+  readonly shape?: AgentShape | (string & {});
+  readonly names?: { readonly splat?: string; readonly resolve?: string };
+}
+
 /** Where and how one agent is drawn, as WGSL expressions. Lengths are in canvas heights. */
 export interface Stamp {
   /** Statements that the expressions rely on. */
@@ -31,12 +43,16 @@ export interface Stamp {
   readonly radius: string;
   /** Of length 1. Default: to the right. */
   readonly heading?: string;
+  /** Scales its length and not its width. Default 1. */
+  readonly length?: string;
   /** Default 1. At 0 nothing is drawn. */
   readonly brightness?: string;
   /** From 0 (the shape as it is) to 1 (a glow). Default 0. */
   readonly softness?: string;
   /** A streak of fading trail back along the heading: the speed, and the share of alpha kept per 1/60 s. */
   readonly trail?: { readonly speed: string; readonly kept: string } | undefined;
+  /** In two passes, nearer bodies hide farther ones: the first marks the nearest at each texel, and the second heeds it. */
+  readonly occlusion?: { readonly key: string; readonly pass: 'mark' | 'heed'; readonly height: string };
   /** For each buffer, the share of the stamp's energy that is added to it: 0 to 1. */
   readonly sums: Readonly<Record<string, string>>;
 }
@@ -64,13 +80,13 @@ export function splat(options: SplatOptions, stampOf: (scope: Scope) => Stamp): 
   const { owner, comet = false } = options;
   const shape = checkChoice(`${owner}'s shape`, options.shape, AGENT_SHAPES);
   const radiusCap = checkNumber(`${owner}'s largest radius`, options.radiusCap, { min: 0.5, max: 128 });
-  const kernel = agentKernel(options, (scope) => {
+  const kernel = agentKernel({ ...options, drawing: true }, (scope) => {
     const stamp = stampOf(scope);
     const keys = Object.keys(stamp.sums);
-    scope.require(keys.map(sumBuffer));
+    scope.require([...keys, ...(stamp.occlusion ? [stamp.occlusion.key] : [])].map(sumBuffer));
     const { heading = 'vec2f(1.0, 0.0)', brightness = '1.0', softness = '0.0', trail } = stamp;
     return {
-      declarations: shapeCode(shape, comet) + depositCode(keys) + footprintCode(trail !== undefined),
+      declarations: shapeCode(shape, comet) + depositCode(keys, stamp.occlusion) + footprintCode(trail !== undefined),
       body: `${stamp.setup ?? ''}
   let texelsPerUnit = vec2f($.clock.pixels) / vec2f($.clock.aspect, 1.0);
   let coarsest = min(texelsPerUnit.x, texelsPerUnit.y);
@@ -78,6 +94,8 @@ export function splat(options: SplatOptions, stampOf: (scope: Scope) => Stamp): 
   body.center = ${stamp.center};
   body.heading = ${heading};
   body.radius = min(${stamp.radius}, ${float(radiusCap)} / coarsest);
+  body.length = ${stamp.length ?? '1.0'};
+  body.height = ${stamp.occlusion?.height ?? '0.0'};
   body.brightness = ${brightness};
   body.softness = saturate(${softness});
   body.shares = array(${Object.values(stamp.sums)
@@ -105,7 +123,7 @@ export function splat(options: SplatOptions, stampOf: (scope: Scope) => Stamp): 
  * and numerous enough to matter. The others together add at most 2^31, and all watched adds are
  * pulled back to 2^30: nothing wraps, and the resolve sees the same clamped sum in any order.
  */
-function depositCode(keys: readonly string[]): string {
+function depositCode(keys: readonly string[], occlusion: Stamp['occlusion']): string {
   const adds = keys.map(
     (key, index) => `let steps${index} = u32(steps * body.shares[${index}] + body.dither);
   if (steps${index} > 0u) {
@@ -116,17 +134,32 @@ function depositCode(keys: readonly string[]): string {
   return `
 struct Body {
   center: vec2f, heading: vec2f, radius: f32, brightness: f32, softness: f32, dither: f32,
-  sweep: f32, fade: f32, shares: array<f32, ${keys.length}>,
+  length: f32, height: f32, sweep: f32, fade: f32, shares: array<f32, ${keys.length}>,
 }
 
 fn deposit(body: Body, texel: vec2i, opacity: f32) {
   let boost = clamp(body.brightness, 1.0, 4.0);
   let depth = -log(1.0 - min(opacity * min(body.brightness, 1.0), 0.9817)) * boost;
-  let steps = depth * ${float(STEPS_PER_ENERGY / ALPHA_PER_ENERGY)};
+  var steps = depth * ${float(STEPS_PER_ENERGY / ALPHA_PER_ENERGY)};
   let watched = f32($.clock.count) * boost * ${float(2.51 * STEPS_PER_ENERGY)} > ${float(2 ** 31)} / (1.0 + 2.0 * sign(body.sweep));
   let at = u32(texel.y) * $.clock.pixels.x + u32(texel.x);
+  ${occlusion ? occlusionCode(occlusion) : ''}
   ${adds.join('\n  ')}
 }`;
+}
+
+/** A mark is a height from −4 to 4 in 22 bits, then an opacity in 8, so that the largest is the nearest. */
+function occlusionCode({ key, pass }: NonNullable<Stamp['occlusion']>): string {
+  const cover = 'opacity * min(body.brightness, 1.0)';
+  if (pass === 'mark') {
+    return `if (${cover} > 0.25) {
+    atomicMax(&$.${key}[at], (u32(clamp(body.height + 4.0, 0.0, 7.99) * 0x1p19f) << 8u) | u32(min(${cover}, 1.0) * 255.0));
+  }`;
+  }
+  return `let nearest = atomicLoad(&$.${key}[at]);
+  let behind = f32(nearest >> 8u) * 0x1p-19f - 4.0 - body.height;
+  let showing = 1.0 - f32(nearest & 255u) / 255.0;
+  steps *= mix(1.0, showing * sqrt(showing), smoothstep(0.001, 0.02, behind));`;
 }
 
 function footprintCode(swept: boolean): string {
@@ -144,7 +177,7 @@ fn drawSpeck(body: Body, center: vec2f, amount: f32) {
 
 fn drawBody(body: Body, texelsPerUnit: vec2f) {
   let texelSize = 1.0 / min(texelsPerUnit.x, texelsPerUnit.y);
-  let area = AREA * body.radius * body.radius * texelsPerUnit.x * texelsPerUnit.y;
+  let area = AREA * body.length * body.radius * body.radius * texelsPerUnit.x * texelsPerUnit.y;
   if (area < ${float(SPECK_AREA)}) {
     let amount = area * meanOpacity(body.softness);
     drawSpeck(body, clamp(body.center * texelsPerUnit, vec2f(-99.0), vec2f(1e6)), amount);
@@ -160,7 +193,7 @@ fn drawBody(body: Body, texelsPerUnit: vec2f) {
 
   let across = vec2f(-body.heading.y, body.heading.x);
   let bounds = max(HALF_SIZE, vec2f(${float(GLOW_REACH)} * sign(body.softness)));
-  let half = bounds * body.radius + ${float(EDGE)} * texelSize + vec2f(body.sweep * 0.5, 0.0);
+  let half = bounds * vec2f(body.length, 1.0) * body.radius + ${float(EDGE)} * texelSize + vec2f(body.sweep * 0.5, 0.0);
   let middle = (body.center - body.heading * body.sweep * 0.5) * texelsPerUnit - 0.5;
   let reach = (abs(body.heading) * half.x + abs(across) * half.y) * texelsPerUnit;
   let size = vec2f($.clock.pixels);
@@ -170,18 +203,18 @@ fn drawBody(body: Body, texelsPerUnit: vec2f) {
   for (var y = first.y; y < end.y; y++) {
     for (var x = first.x; x < end.x; x++) {
       let offset = ((vec2f(f32(x), f32(y)) + 0.5) / texelsPerUnit - body.center) / body.radius;
-      let place = vec2f(dot(offset, body.heading), dot(offset, across));
+      let place = vec2f(dot(offset, body.heading) / body.length, dot(offset, across));
       var opacity = opacityAt(place, edge, body.softness);
       ${
         swept
           ? `// The body as it passed this texel since the last frame, faded by the time since.
-      let back = clamp(WIDEST_AT - place.x, 0.0, body.sweep / body.radius);
+      let back = clamp(WIDEST_AT - place.x, 0.0, body.sweep / (body.radius * body.length));
       if (back > 0.0) {
-        opacity = max(opacity, opacityAt(place + vec2f(back, 0.0), edge, body.softness) * exp(body.fade * back * body.radius));
+        opacity = max(opacity, opacityAt(place + vec2f(back, 0.0), edge, body.softness) * exp(body.fade * back * body.radius * body.length));
       }`
           : ''
       }
-      if (opacity > 0.002) { deposit(body, vec2i(x, y), opacity); }
+      if (opacity > 0.001) { deposit(body, vec2i(x, y), opacity); }
     }
   }
 }`;

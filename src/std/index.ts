@@ -9,6 +9,16 @@ export type { Layout } from '../core/authoring/needs.ts';
 export { makeCpuValueGetter, type PropSpec, type PropUi } from '../core/authoring/props.ts';
 export { resolveRenderRes, SIZE_REF_RES } from '../core/authoring/tier.ts';
 export { colorSpaceOptions, transformColor, transformColorSpace, type Color, type ColorSpace } from '../core/color.ts';
+export { over, type ComposeContext } from '../core/authoring/compose.ts';
+export { evenHome } from '../core/motion/even-home.ts';
+export { angle, FieldSample, type Field, type Torque } from '../core/motion/director.ts';
+export { surfaceOf, type ShapeField } from '../core/parts/shape-field.ts';
+export { aspect, orbit, position3d } from '../core/parts/space.ts';
+export type { ImageSource } from '../image/decode.ts';
+export type { Outline } from '../image/distance-field.ts';
+export type { RawImage } from '../image/raster.ts';
+export type { FlatShape } from '../shapes/flat.ts';
+export type { SolidShape } from '../shapes/solid.ts';
 export type { AgentShape } from '../render/shapes.ts';
 
 export * from './agents.ts';

@@ -1,50 +1,7 @@
-import type { Kernel } from '../core/authoring/kernel.ts';
-import type { Layout } from '../core/authoring/needs.ts';
-import { checkKeys } from '../core/check.ts';
-import { integrate, type IntegratorOptions } from '../core/motion/integrator.ts';
-import { random } from '../core/parts/random.ts';
-import { derived, param, type Tunable } from '../core/parts/value.ts';
-
-/**
- * The general update step, in 2D or 3D, of which the others are presets.
- *
- * @example
- * integrator.motion(layout, { dims: 3, world: { max: [1, 1, 1] }, edges: 'torus', maxSpeed: 0.2, forces });
- */
-export function motion(layout: Layout, options: IntegratorOptions): Kernel {
-  return integrate('integrator.motion', layout, options);
-}
-
-export interface Steering2dOptions extends Pick<
-  IntegratorOptions,
-  'name' | 'forces' | 'agitation' | 'cruiseFloor' | 'edges' | 'store'
-> {
-  /** The share of its speed into a wall that an agent keeps in a bounce. Default 0.6. */
-  readonly wallRestitution?: Tunable;
-}
-
-/**
- * Flyers on the canvas. Each has its own top speed, 0.82 to 1.22 times `maxSpeed`.
- * Params: dt, domainX, maxSpeed, maxForce.
- */
-export function steering2d(layout: Layout, options: Steering2dOptions): Kernel {
-  const owner = 'integrator.steering2d';
-  checkKeys(owner, 'option', options, [
-    'name',
-    'forces',
-    'agitation',
-    'cruiseFloor',
-    'wallRestitution',
-    'edges',
-    'store',
-  ]);
-  const { wallRestitution = 0.6, ...shared } = options;
-  return integrate(owner, layout, {
-    ...shared,
-    world: { max: [param('domainX'), 1] },
-    restitution: wallRestitution,
-    dt: param('dt'),
-    maxSpeed: derived([param('maxSpeed'), random('top speed')], (speed, luck) => `${speed} * mix(0.82, 1.22, ${luck})`),
-    maxForce: param('maxForce'),
-  });
-}
+export { advect2d } from '../integrators/advect2d.ts';
+export { drift2d } from '../integrators/drift2d.ts';
+export { forces3d } from '../integrators/forces3d.ts';
+export { motion } from '../integrators/motion.ts';
+export { orientation2d } from '../integrators/orientation2d.ts';
+export { relief } from '../integrators/relief.ts';
+export { steering2d } from '../integrators/steering2d.ts';

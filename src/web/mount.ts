@@ -2,8 +2,10 @@ import { checkDefinition, type Definition } from '../core/authoring/definition.t
 import type { Point, Size } from '../core/authoring/frame.ts';
 import { PropValues, type AnyProps, type PropChanges } from '../core/authoring/props.ts';
 import { checkKeys, show } from '../core/check.ts';
-import { createSim, DEFAULT_MAX_PIXELS, SIM_OPTIONS } from '../core/runtime/create-sim.ts';
+import type { ChildSource } from '../core/runtime/child.ts';
+import { createSim } from '../core/runtime/create-sim.ts';
 import { fitSize } from '../core/runtime/extent.ts';
+import { DEFAULT_MAX_PIXELS, SIM_OPTIONS } from '../core/runtime/settings.ts';
 import type { Sim, SimOptions } from '../core/runtime/sim.ts';
 import { measureCanvas, watchCanvasSize } from './canvas-size.ts';
 import { FrameLoop } from './frame-loop.ts';
@@ -21,13 +23,15 @@ export interface MountOptions<Props = AnyProps> extends Omit<SimOptions<Props>, 
 
 /** A definition playing on a canvas. */
 export interface View<Props = AnyProps> {
-  /** Resolves once the first frame is drawn or the view is destroyed. Rejects if it cannot start. */
+  /** Resolves once the first frame is drawn, with the child if it loads, or the view is destroyed. Rejects if it cannot start. */
   readonly ready: Promise<void>;
   /** Undefined before `ready` and after `destroy`. */
   readonly sim: Sim<Props> | undefined;
   readonly playing: boolean;
   /** A bad value throws, and changes nothing. */
   set(props: PropChanges<Props>): void;
+  /** Shows a child once it has loaded; the latest call wins. A failure goes to `onError`, and the old child stays. */
+  setChild(child: ChildSource | null): Promise<void>;
   play(): void;
   pause(): void;
   /** Frees everything and leaves the canvas as it was. Safe at any time, and twice. */
@@ -63,35 +67,57 @@ class MountedView implements View {
   readonly #lifetime = new AbortController();
   readonly #pointer: () => Point | null;
   /** The props until there is a simulation to hold them. */
-  #props: PropValues;
+  #props: AnyProps = {};
+  readonly #defaults: PropValues;
   #size: Size;
   #lastPointer: Point | null = null;
   #lastError = '';
   #loop: FrameLoop | undefined;
+  readonly #started: Promise<void>;
+  #childRequests = 0;
+  #feelsPointer: boolean;
 
   constructor(canvas: HTMLCanvasElement, definition: Definition, options: MountOptions) {
-    this.#props = PropValues.defaults(definition.name, definition.props).with(options.props ?? {});
+    this.#defaults = PropValues.defaults(definition.name, definition.props);
+    this.set(options.props ?? {});
     this.#canvas = canvas;
     this.#onError = options.onError ?? console.error;
     this.playing = options.autoplay ?? true;
     const { signal } = this.#lifetime;
-    this.#pointer = definition.usesPointer ? watchPointer(canvas, signal) : () => null;
+    this.#pointer = watchPointer(canvas, signal);
+    this.#feelsPointer = definition.usesPointer ?? false;
     watchCanvasSize(canvas, signal, (size) => {
       this.#size = size;
       this.#resize(options);
     });
     this.#size = measureCanvas(canvas);
-    this.ready = this.#start(definition, options);
+    this.#started = this.#start(definition, options);
+    // The agents do not wait for a slow child.
+    const childShown = options.child ? this.setChild(options.child) : undefined;
+    this.ready = this.#started.then(() => childShown);
     this.ready.catch((error: Error) => this.#report(error));
   }
 
   set(props: AnyProps): void {
     if (!this.sim) {
-      this.#props = this.#props.with(props);
+      this.#defaults.with(props);
+      this.#props = { ...this.#props, ...props };
       return;
     }
     this.sim.set(props);
-    if (!this.playing) this.#redraw();
+    if (!this.playing) void this.#redraw();
+  }
+
+  async setChild(child: ChildSource | null): Promise<void> {
+    const request = ++this.#childRequests;
+    // It may be an effect that does.
+    this.#feelsPointer = true;
+    await this.#started.catch(() => {});
+    if (request !== this.#childRequests) return;
+    await this.sim?.setChild(child).then(
+      () => this.#redraw(),
+      (error: Error) => this.#report(error),
+    );
   }
 
   play(): void {
@@ -112,7 +138,7 @@ class MountedView implements View {
   }
 
   async #start(definition: Definition, options: MountOptions): Promise<void> {
-    const { autoplay: _autoplay, onError: _onError, device: ownDevice, ...simOptions } = options;
+    const { autoplay: _autoplay, onError: _onError, child: _child, device: ownDevice, ...simOptions } = options;
     const { signal } = this.#lifetime;
     const device = ownDevice ?? (await sharedDevice());
     if (signal.aborted) return;
@@ -122,7 +148,7 @@ class MountedView implements View {
 
     const size = this.#fitted(device, options);
     const target = { format, texture: () => this.#currentTexture(context) };
-    const sim = await createSim(device, definition, { ...simOptions, props: this.#props.given, size, target });
+    const sim = await createSim(device, definition, { ...simOptions, props: this.#props, size, target });
     if (signal.aborted) return sim.destroy();
     context.configure({ device, format, alphaMode: 'premultiplied' });
     signal.addEventListener('abort', () => context.unconfigure());
@@ -136,7 +162,7 @@ class MountedView implements View {
     try {
       // Both may have changed during the compile.
       sim.resize(...this.#fitted(device, options));
-      sim.set(this.#props.given);
+      sim.set(this.#props);
       await sim.draw();
     } catch (error) {
       if (!signal.aborted) throw error;
@@ -160,17 +186,17 @@ class MountedView implements View {
     if (!this.sim) return;
     const before = this.sim.size;
     this.sim.resize(...this.#fitted(this.sim.device, options));
-    if (!this.playing && this.sim.size !== before) this.#redraw();
+    if (!this.playing && this.sim.size !== before) void this.#redraw();
   }
 
-  #redraw(): void {
-    this.sim?.draw().catch((error: Error) => this.#report(error));
+  async #redraw(): Promise<void> {
+    await this.sim?.draw().catch((error: Error) => this.#report(error));
   }
 
   #frame(sim: Sim, seconds: number): void {
     if (this.#size.includes(0)) return;
     try {
-      const pointer = this.#pointer();
+      const pointer = this.#feelsPointer ? this.#pointer() : null;
       // Only a change is passed on, so that a pointer set through `sim` lasts until the real one moves.
       if (pointer?.x !== this.#lastPointer?.x || pointer?.y !== this.#lastPointer?.y) sim.setPointer(pointer);
       this.#lastPointer = pointer;

@@ -1,8 +1,9 @@
 import { d } from 'typegpu';
 import { checkChoice, checkKeys, checkNumber } from '../check.ts';
 import type { Baked, Step } from './bake.ts';
+import type { Compose } from './compose.ts';
 import type { FrameParams, Size } from './frame.ts';
-import { checkLayout, paramsOf, type Layout } from './needs.ts';
+import { checkLayout, checkNeeds, paramsOf, textureNeed, type Layout } from './needs.ts';
 import type { ByTier, Tier } from './tier.ts';
 
 export interface PropContext {
@@ -10,6 +11,16 @@ export interface PropContext {
   readonly getCpuValue: (key: string) => unknown;
   readonly tier: Tier;
 }
+
+/** What can fill one of `externalKeys`. A typed array becomes a storage buffer; give a new array to change it. */
+export type External =
+  | GPUBuffer
+  | GPUTexture
+  | GPUTextureView
+  | GPUSampler
+  | Float32Array<ArrayBuffer>
+  | Uint32Array<ArrayBuffer>
+  | Int32Array<ArrayBuffer>;
 
 /** What the frame callback asks of the coming tick. */
 export interface FrameRequest {
@@ -32,6 +43,8 @@ export interface AgentSystem<ParamsStruct extends d.WgslStruct = d.WgslStruct> {
    * variable in the closure it survives a re-bake and is kept in snapshots. It must hold plain JSON.
    */
   remember<Memory extends object>(key: string, initial: Memory): Memory;
+  /** Fills one of `externalKeys`. Nothing runs until all that the kernels use are filled. */
+  bindExternal(key: string, resource: External): void;
   /** The lesser of `maxAgents` and this tier's cap. */
   readonly countCap: number;
   readonly pipelines: Readonly<Record<string, Step>>;
@@ -58,6 +71,10 @@ export interface AgentSimConfig<ParamsStruct extends d.WgslStruct = d.WgslStruct
     readonly size?: Size | 'canvas';
     readonly format?: 'rgba16float';
   };
+  /** Entries of the layout that you fill yourself, with `sys.bindExternal`. */
+  readonly externalKeys?: readonly string[];
+  /** The layout's texture that receives the child, sRGB and premultiplied. With no child there is then no simulation. */
+  readonly childTexture?: { readonly externalKey: string };
   /** Assembles the steps from the compile-time props, or gives null for no simulation. Keep it free of side effects. */
   readonly bake: (context: PropContext) => Baked<Setup> | null;
   /** Gives the callback that turns props and pointer into params once a tick. It returns null to skip one. */
@@ -70,10 +87,24 @@ export interface AgentSimConfig<ParamsStruct extends d.WgslStruct = d.WgslStruct
     readonly output?: string;
     /** What shows when there is no simulation. Default `'transparent'`. */
     readonly fallback?: 'transparent' | 'child';
+    /** Default: the agents over the child, or alone if they take it in through `childTexture`. */
+    readonly compose?: Compose;
   };
 }
 
-const OPTIONS = ['layout', 'params', 'maxAgents', 'countCap', 'maxNeighbors', 'output', 'bake', 'frame', 'fragment'];
+const OPTIONS = [
+  'layout',
+  'params',
+  'maxAgents',
+  'countCap',
+  'maxNeighbors',
+  'output',
+  'externalKeys',
+  'childTexture',
+  'bake',
+  'frame',
+  'fragment',
+];
 
 /** A simulation of many agents, to spread into `defineShader`. */
 export function agentSim<ParamsStruct extends d.WgslStruct, Setup = unknown>(
@@ -104,7 +135,12 @@ export function agentSim<ParamsStruct extends d.WgslStruct, Setup = unknown>(
     );
   }
 
-  checkKeys("agentSim's fragment", 'option', fragment ?? {}, ['output', 'fallback']);
+  for (const key of config.externalKeys ?? [])
+    checkChoice("One of agentSim's externalKeys", key, Object.keys(layout.entries));
+  if (config.childTexture)
+    checkNeeds("agentSim's childTexture", layout, [textureNeed(config.childTexture.externalKey)]);
+
+  checkKeys("agentSim's fragment", 'option', fragment ?? {}, ['output', 'fallback', 'compose']);
   checkChoice("agentSim's fragment.fallback", fragment?.fallback ?? 'transparent', ['transparent', 'child']);
   if (fragment?.output) checkChoice("agentSim's fragment.output", fragment.output, [output.name ?? output.key]);
   return { simulation: config as unknown as AgentSimConfig };

@@ -1,6 +1,6 @@
 import { isTgpuFn } from 'typegpu';
 import { checkChoice, checkKeys, checkNumber, show } from '../check.ts';
-import type { AgentSimConfig, PropContext } from './agent-sim.ts';
+import type { AgentSimConfig, External, PropContext } from './agent-sim.ts';
 import type { Size } from './frame.ts';
 import { functionKernel, type Kernel, type ThreadFunction } from './kernel.ts';
 import { arrayOf, type Need } from './needs.ts';
@@ -25,6 +25,8 @@ export interface Baked<Setup = unknown> {
   readonly initStep?: string;
   /** Overrides `output.size`. */
   readonly outputSize?: Size | 'canvas';
+  /** Resources for `externalKeys` that are known already. */
+  readonly bindNow?: Readonly<Record<string, External>>;
   /** Handed to `frame`. */
   readonly setup?: Setup;
 }
@@ -46,13 +48,14 @@ export interface Recipe {
   readonly needs: readonly Need[];
   readonly outputSize: Size | 'canvas';
   readonly maxAgents: number;
+  readonly bindNow: Readonly<Record<string, External>>;
   readonly setup: unknown;
 }
 
 export function bake(owner: string, config: AgentSimConfig, context: PropContext): Recipe | null {
   const baked = config.bake(context);
   if (baked === null) return null;
-  checkKeys(`${owner}'s bake`, 'result', baked, ['pipelines', 'program', 'initStep', 'outputSize', 'setup']);
+  checkKeys(`${owner}'s bake`, 'result', baked, ['pipelines', 'program', 'initStep', 'outputSize', 'bindNow', 'setup']);
   const names = Object.keys(baked.pipelines);
   const order = baked.program.map((name) => checkChoice(`A step of ${owner}'s program`, name, names));
   if (baked.initStep !== undefined) checkChoice(`${owner}'s initStep`, baked.initStep, names);
@@ -74,6 +77,7 @@ export function bake(owner: string, config: AgentSimConfig, context: PropContext
     needs,
     outputSize,
     maxAgents: agentLimit(owner, config, needs),
+    bindNow: baked.bindNow ?? {},
     setup: baked.setup,
   };
 }

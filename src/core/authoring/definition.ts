@@ -18,7 +18,9 @@ export type PropsOf<Of> = Of extends Definition<infer Props> ? Props : never;
 
 const PROP_OPTIONS = [
   'default',
+  'defaultByGpu',
   'transform',
+  'load',
   'compileTime',
   'compileTimeWhen',
   'min',

@@ -25,6 +25,7 @@ export interface Moment {
   readonly recorder: Recorder;
   readonly params: Params;
   readonly count: number;
+  readonly aspect: number;
   /** Numbers that kernels keep between ticks. Snapshots hold them, and a respawn clears them. */
   readonly notes: Record<string, readonly number[]>;
 }
@@ -49,6 +50,8 @@ export interface Stage {
   run(moment: Moment, threads: Threads): void;
   /** Called when commands have landed, before any agent spawns. */
   adapt?(moment: Moment): void;
+  /** Called before a read or a drawing outside the loop. It may only do early what the next tick would do. */
+  preview?(moment: Moment): void;
   census?(moment: Moment): Promise<Census>;
 }
 
@@ -98,6 +101,26 @@ export function threadPass(
     range.write([first, width, height, 0]);
     if (axes === 1) recorder.dispatchItems(pass, width - first);
     else recorder.dispatch(pass, Math.ceil(width / TILE_WIDTH), Math.ceil(height / TILE_HEIGHT));
+  };
+}
+
+/** Several kernels as one step, on the same threads. */
+export function sequence(name: string, kernels: readonly Kernel[]): Kernel {
+  return {
+    name,
+    layout: kernels[0]!.layout,
+    state: kernels[0]!.state,
+    needs: kernels.flatMap((kernel) => kernel.needs),
+    build(host) {
+      const stages = kernels.map((kernel) => kernel.build(host));
+      const census = stages.find((stage) => stage.census)?.census;
+      return {
+        run: (moment, threads) => stages.forEach((stage) => stage.run(moment, threads)),
+        adapt: (moment) => stages.forEach((stage) => stage.adapt?.(moment)),
+        preview: (moment) => stages.forEach((stage) => stage.preview?.(moment)),
+        ...(census && { census }),
+      };
+    },
   };
 }
 

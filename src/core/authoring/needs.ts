@@ -4,13 +4,17 @@ export type Layout = TgpuBindGroupLayout;
 
 /** Something that a part or kernel expects to find in the layout. */
 export interface Need {
-  /** A field of `params`, or an array with one element per agent, per pixel of the output, or `length` in all. */
-  readonly kind: 'param' | 'column' | 'pixels' | 'cells';
+  /** A field of `params`; an array with an element per agent, per output pixel, or `length` in all; a 2D texture. */
+  readonly kind: 'param' | 'column' | 'pixels' | 'cells' | 'texture';
   readonly key: string;
   /** The field's type, or the array's element type. */
   readonly type: d.AnyWgslData;
   readonly length?: number;
   readonly writes?: boolean;
+}
+
+export function textureNeed(key: string): Need {
+  return { kind: 'texture', key, type: d.f32 };
 }
 
 /** The struct of the layout's `params` uniform. */
@@ -40,7 +44,10 @@ export function checkLayout(owner: string, layout: Layout): void {
 export function checkNeeds(owner: string, layout: Layout, needs: readonly Need[]): void {
   checkLayout(owner, layout);
   for (const need of needs) {
-    const fault = need.kind === 'param' ? paramFault(layout, need) : arrayFault(layout, need);
+    const fault = (need.kind === 'param' ? paramFault : need.kind === 'texture' ? textureFault : arrayFault)(
+      layout,
+      need,
+    );
     if (fault) throw new TypeError(`${owner} needs ${fault}`);
   }
 }
@@ -55,6 +62,11 @@ function paramFault(layout: Layout, { key, type }: Need): string | undefined {
   const isNumber = (schema: d.BaseData): boolean => ['f32', 'u32', 'i32'].includes(schema.type);
   if (found.type === type.type || (isNumber(type) && isNumber(found))) return undefined;
   return `the field "${key}" in params to be ${spell(type)}, but it is ${spell(found)}.`;
+}
+
+function textureFault(layout: Layout, { key }: Need): string | undefined {
+  if ('texture' in (layout.entries[key] ?? {})) return undefined;
+  return `the texture "${key}". Add \`${key}: { texture: d.texture2d(d.f32) }\` to the layout.`;
 }
 
 function arrayFault(layout: Layout, { key, type, length, writes }: Need): string | undefined {

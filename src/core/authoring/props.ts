@@ -1,4 +1,5 @@
 import { checkChoice, checkKeys, checkNumber, show, type Bounds } from '../check.ts';
+import type { GpuClass } from './tier.ts';
 
 /** Hints for an editor. They are not enforced. */
 export interface PropUi {
@@ -16,8 +17,15 @@ export interface PropUi {
 /** One prop. `min`, `max`, `integer` and `choices` are enforced, unlike the hints in `ui`. */
 export interface PropSpec<Value> extends Bounds {
   readonly default: Value;
+  /** Replaces `default` on these classes of GPU. A value that the user gives is never lowered. */
+  readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, NoInfer<Value>>>>;
   /** From what the user gives to what `getCpuValue` returns. It may throw to refuse a value. */
   readonly transform?: (value: NoInfer<Value>) => unknown;
+  /**
+   * Slow work on the transformed value, such as decoding an image; or undefined if there is none. The
+   * change lands once it is done, and `getCpuValue` then gives its result. `bake` may run before that.
+   */
+  readonly load?: (transformed: never) => Promise<unknown> | undefined;
   /** A change bakes the simulation again. The agents carry on. */
   readonly compileTime?: boolean;
   /** Like `compileTime`, for only the changes that it returns true for. */
@@ -32,26 +40,37 @@ export type AnyProps = Record<string, unknown>;
 /** Some props. One set to `undefined` returns to its default. */
 export type PropChanges<Props> = { readonly [Key in keyof Props]?: Props[Key] | undefined };
 
+/** A transformed value. `loading` is unset until its `load` is called, and null once there is nothing to wait for. */
+interface Runtime {
+  value: unknown;
+  loading?: Promise<void> | null;
+}
+
 /** Checked props: as the user gave them, and after their transforms. Immutable. */
 export class PropValues {
   readonly owner: string;
   readonly specs: PropSpecs<AnyProps>;
   readonly given: Readonly<AnyProps>;
-  readonly #runtime: Map<string, unknown>;
+  readonly #runtime: Map<string, Runtime>;
 
-  private constructor(owner: string, specs: PropSpecs<AnyProps>, given: AnyProps, runtime: Map<string, unknown>) {
+  private constructor(owner: string, specs: PropSpecs<AnyProps>, given: AnyProps, runtime: Map<string, Runtime>) {
     this.owner = owner;
     this.specs = specs;
     this.given = Object.freeze(given);
     this.#runtime = runtime;
   }
 
-  static defaults(owner: string, specs: PropSpecs<AnyProps>): PropValues {
+  static defaults(owner: string, declared: PropSpecs<AnyProps>, gpu?: GpuClass): PropValues {
+    const forGpu = (spec: PropSpec<unknown>): PropSpec<unknown> => ({
+      ...spec,
+      default: (gpu && spec.defaultByGpu?.[gpu]) ?? spec.default,
+    });
+    const specs = Object.fromEntries(Object.entries(declared).map(([key, spec]) => [key, forGpu(spec)]));
     const unset = Object.fromEntries(Object.keys(specs).map((key) => [key, undefined]));
     return new PropValues(owner, specs, {}, new Map()).with(unset);
   }
 
-  readonly get = (key: string): unknown => this.#runtime.get(key);
+  readonly get = (key: string): unknown => this.#runtime.get(key)?.value;
 
   with(changes: AnyProps): PropValues {
     checkKeys(this.owner, 'prop', changes, Object.keys(this.specs));
@@ -61,9 +80,23 @@ export class PropValues {
       const spec = this.specs[key]!;
       given[key] = change === undefined ? spec.default : change;
       if (runtime.has(key) && given[key] === this.given[key]) continue;
-      runtime.set(key, toRuntime(`${this.owner}'s prop "${key}"`, spec, given[key]));
+      runtime.set(key, { value: toRuntime(`${this.owner}'s prop "${key}"`, spec, given[key]) });
     }
     return new PropValues(this.owner, this.specs, given, runtime);
+  }
+
+  /** Starts each prop's `load`, once. Gives undefined if there is nothing to wait for. */
+  load(): Promise<unknown> | undefined {
+    const waits: Promise<void>[] = [];
+    for (const [key, runtime] of this.#runtime) {
+      if (runtime.loading === undefined) {
+        const done = (value: unknown): void => void Object.assign(runtime, { value, loading: null });
+        const failed = (cause: unknown): never => refuse(`${this.owner}'s prop "${key}"`, cause);
+        runtime.loading = this.specs[key]!.load?.(runtime.value as never)?.then(done, failed) ?? null;
+      }
+      if (runtime.loading) waits.push(runtime.loading);
+    }
+    return waits.length > 0 ? Promise.all(waits) : undefined;
   }
 
   /** Whether going from these props to `next` needs a new bake. */
@@ -84,8 +117,12 @@ function toRuntime(what: string, spec: PropSpec<unknown>, value: unknown): unkno
   try {
     return spec.transform ? spec.transform(value) : value;
   } catch (cause) {
-    throw new TypeError(`${what}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
+    return refuse(what, cause);
   }
+}
+
+function refuse(what: string, cause: unknown): never {
+  throw new TypeError(`${what}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
 }
 
 /** Reads numeric props. `fallback` stands in for one that is missing or not a number. */

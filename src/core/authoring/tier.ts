@@ -17,3 +17,14 @@ export function resolveRenderRes(sides: ByTier<number>): number {
 
 /** Sizes are given in pixels of a canvas this tall, and scale with the real one. */
 export const SIZE_REF_RES = 1024;
+
+/** A rough guess at how much a GPU can do. `strong` is a discrete card, or Apple's Pro, Max or Ultra where it says so. */
+export type GpuClass = 'strong' | 'modest' | 'mobile' | 'software';
+
+export function classifyGpu(info: Partial<GPUAdapterInfo> | undefined, tier: Tier): GpuClass {
+  const name = [info?.vendor, info?.architecture, info?.device, info?.description].join(' ');
+  if (info?.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name)) return 'software';
+  if (tier === 'mobile') return 'mobile';
+  // Browsers give AMD's cards and its integrated graphics one name, so only a model counts.
+  return /nvidia|radeon (rx|pro)|\barc\b|xe-?2?-?hpg|\bm\d (pro|max|ultra)/i.test(name) ? 'strong' : 'modest';
+}

@@ -20,6 +20,8 @@ export interface AgentKernelOptions {
   readonly owner: string;
   readonly layout: Layout;
   readonly state: StateFormat;
+  /** Whether it draws, and so sees agents at the moment drawn. */
+  readonly drawing?: boolean;
   readonly maxSpeed?: Tunable | undefined;
   readonly maxForce?: Tunable | undefined;
 }
@@ -42,6 +44,8 @@ export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) =
   const { name, owner, layout, state } = options;
   const scope = new Scope(owner, layout, state.dims);
   scope.require(state.needs);
+  // The last tick moved the agent by its velocity, so stepping back along it interpolates.
+  if (options.drawing) scope.beforeSearch.push('agent.pos -= agent.vel * $.clock.lag;');
   const fallbacks = { maxSpeed: 1, maxForce: UNLIMITED };
   for (const trait of ['maxSpeed', 'maxForce'] as const) {
     const value = scope.read(options[trait] ?? param(trait, { default: fallbacks[trait] }), trait);
@@ -50,6 +54,11 @@ export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) =
   }
   const { body, declarations = '', bindings, resources, space } = write(scope);
 
+  const stored = options.drawing && scope.beforeSearch.find((statement) => statement.startsWith('$.'));
+  if (stored)
+    throw new TypeError(
+      `${owner} was given a part that stores its result, but a drawing may not change the agents. Read the column instead.`,
+    );
   const [firstSense] = scope.senses;
   if (firstSense && !space) {
     throw new TypeError(

@@ -5,7 +5,7 @@ import { checkChoice, checkKeys, show } from '../check.ts';
 import { sumOf, type Force } from '../parts/part.ts';
 import { randomDirection } from '../parts/random.ts';
 import type { Scope } from '../parts/scope.ts';
-import { schemaOf, toValue, type Dims, type Input, type Tunable, type Value } from '../parts/value.ts';
+import { fixedStep, schemaOf, toValue, type Dims, type Input, type Tunable, type Value } from '../parts/value.ts';
 import { agentKernel } from './agent-kernel.ts';
 import { stateIn } from './state.ts';
 import { edgeRule, EDGES, spaceOf, type Edges, type World } from './world.ts';
@@ -65,8 +65,6 @@ const OPTIONS = [
   'store',
 ];
 
-const fixedStep: Value<number> = { type: d.f32, emit: () => '$.clock.dt' };
-
 /**
  * The one update step, in 2D or 3D: sense, sum the forces, accelerate, drag, limit the speed, move,
  * meet the edges. The other integrators are presets of it, and `owner` is the name that errors use.
@@ -82,8 +80,7 @@ export function integrate(owner: string, layout: Layout, options: IntegratorOpti
   return agentKernel({ name: options.name ?? 'update', owner, layout, state, maxSpeed, maxForce }, (scope) => {
     const space = spaceOf(scope, world, edges);
     const dt = scope.read(options.dt ?? fixedStep, 'dt');
-    for (const force of forces) scope.read(checkForce(scope, force));
-    const acceleration = scope.read(sumOf('acceleration', forces));
+    const acceleration = readForces(scope, forces);
 
     const steps = [`var velocity = agent.vel + ${acceleration} * ${dt};`];
     if (drag !== undefined) {
@@ -108,7 +105,14 @@ export function integrate(owner: string, layout: Layout, options: IntegratorOpti
   });
 }
 
-export function checkForce(scope: Scope, force: Force): Value {
+/** The WGSL name of the forces' sum. */
+export function readForces(scope: Scope, forces: readonly Force[]): string {
+  // Each is read by itself first, so that a refusal names it and not the sum.
+  for (const force of forces) scope.read(checkForce(scope, force));
+  return scope.read(sumOf('forces', forces));
+}
+
+function checkForce(scope: Scope, force: Force): Value {
   const value = toValue(`One of ${scope.owner}'s forces`, force);
   if (value.dims && value.dims !== scope.dims) return value;
   if (schemaOf(value.type, scope.dims) === schemaOf('vec', scope.dims)) return value;

@@ -45,9 +45,10 @@ export function neighborSearch(host: Host, state: StateFormat, space: Space, sen
   const bindings = { ...copyBindings('readonly'), starts: { storage: d.arrayOf(d.u32) } };
   const resources = { grid, sorted, slots, starts: sorter.starts };
 
-  function sort({ recorder, params, count }: Moment): void {
-    const { min, size } = space.bounds(params);
-    const radius = Math.max(...senses.map((sense) => Math.abs(sense.radius(params))));
+  function sort(moment: Moment): void {
+    const { recorder, count } = moment;
+    const { min, size } = space.bounds(moment);
+    const radius = Math.max(...senses.map((sense) => Math.abs(sense.radius(moment))));
     const cells = planGrid(size, radius, count, space.torus);
     const padded = (axes: readonly number[], rest: number): [number, number, number, number] => [
       axes[0]!,

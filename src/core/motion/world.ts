@@ -1,9 +1,9 @@
 import { d } from 'typegpu';
 import { Uniform } from '../../gpu/uniform.ts';
-import { threadPass, type Host, type Moment, type Params } from '../authoring/kernel.ts';
+import { threadPass, type Host, type Moment } from '../authoring/kernel.ts';
 import { checkNumber, show } from '../check.ts';
 import type { Scope } from '../parts/scope.ts';
-import { toValue, type Tunable } from '../parts/value.ts';
+import { derived, param, toValue, type Tunable } from '../parts/value.ts';
 import type { StateFormat } from './state.ts';
 
 /** A box, by its corners. Each is one number or param per axis. */
@@ -20,13 +20,25 @@ export interface World {
 export const EDGES = ['bounce', 'wrap', 'torus', 'open'] as const;
 export type Edges = (typeof EDGES)[number];
 
+/** The canvas, with a margin of the param `overscan` if there is one. Params: domainX. */
+export function canvasWorld(): World {
+  const overscan = param('overscan', { default: 0 });
+  const moved = (edge: Tunable, sign: number): Tunable =>
+    derived(
+      [edge, overscan],
+      (at, margin) => `${at} ${sign < 0 ? '-' : '+'} ${margin}`,
+      (at, margin) => at + sign * margin,
+    );
+  return { min: [moved(0, -1), moved(0, -1)], max: [moved(param('domainX'), 1), moved(1, 1)] };
+}
+
 /** A world inside one kernel. */
 export interface Space {
   readonly torus: boolean;
   /** WGSL for the corners. */
   readonly min: string;
   readonly max: string;
-  bounds(params: Params): { readonly min: readonly number[]; readonly size: readonly number[] };
+  bounds(moment: Moment): { readonly min: readonly number[]; readonly size: readonly number[] };
 }
 
 export function spaceOf(scope: Scope, world: World, edges: Edges): Space {
@@ -40,9 +52,9 @@ export function spaceOf(scope: Scope, world: World, edges: Edges): Space {
     torus: edges === 'torus',
     min: scope.read(corners[0]!),
     max: scope.read(corners[1]!),
-    bounds(params) {
-      const min = lowest!.map((axis) => axis(params));
-      const extent = (axis: number): number => highest![axis]!(params) - min[axis]!;
+    bounds(moment) {
+      const min = lowest!.map((axis) => axis(moment));
+      const extent = (axis: number): number => highest![axis]!(moment) - min[axis]!;
       return {
         min,
         size: min.map((_, axis) => checkNumber(`The world's size along ${'xyz'[axis]}`, extent(axis), { min: 1e-9 })),
@@ -75,8 +87,9 @@ export function followWorld(host: Host, state: StateFormat, space: Space): (mome
     { name: 'stretch', layout: host.layout, code: '', bindings: { stretch: { uniform: Stretch } } },
     { stretch },
   );
-  return ({ recorder, params, count, notes }) => {
-    const { min, size } = space.bounds(params);
+  return (moment) => {
+    const { recorder, count, notes } = moment;
+    const { min, size } = space.bounds(moment);
     const [before, now] = [notes['world'], [...min, ...size]];
     notes['world'] = now;
     if (!before || before.every((value, index) => value === now[index])) return;

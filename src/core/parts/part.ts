@@ -22,6 +22,8 @@ export type Force = Value<AnyVec | d.v2f | d.v3f>;
 interface PartOptions<Given extends Inputs, D extends Dims> extends CodeOptions<Given, D> {
   /** Buffers that the code reads straight from the layout. */
   readonly needs?: readonly Need[];
+  /** A column to keep the result in. With `column()` of the same key as an input, a part has a memory. */
+  readonly store?: string;
 }
 
 type PartCode<Given extends Inputs, D extends Dims, Result> = Code<
@@ -49,7 +51,7 @@ export function part(
   options: PartOptions<Inputs, Dims> & { force?: unknown; value?: unknown; type?: ValueType },
 ): Value {
   const isForce = !('value' in options);
-  const shared = ['name', 'inputs', 'dims', 'uses', 'needs'];
+  const shared = ['name', 'inputs', 'dims', 'uses', 'needs', 'store'];
   checkKeys(`The part "${options.name}"`, 'option', options, [...shared, ...(isForce ? ['force'] : ['value', 'type'])]);
   const routine = new Routine('part', options, isForce ? options.force : options.value);
   const type = isForce ? 'vec' : options.type;
@@ -60,6 +62,7 @@ export function part(
     dims: options.dims,
     inputs: routine.inputs,
     needs: options.needs ?? [],
+    store: options.store,
     emit: (inputs, scope) => routine.call(scope, { agent: [scope.Agent, 'agent'] }, inputs, schemaOf(type, scope.dims)),
   };
 }

@@ -1,13 +1,12 @@
 import { tgpu, type d } from 'typegpu';
-import type { Params } from '../authoring/kernel.ts';
 import { checkNeeds, type Layout, type Need } from '../authoring/needs.ts';
 import { agentSchema, neighborSchema } from './agent.ts';
-import { toValue, type Dims, type Input, type Value } from './value.ts';
+import { schemaOf, toValue, type Dims, type Input, type OnCpu, type Value } from './value.ts';
 
 /** A sense's share of the neighbour loop. */
 export interface SenseVisit {
   readonly name: string;
-  readonly radius: (params: Params) => number;
+  readonly radius: OnCpu;
   /** The statement to run for each candidate. */
   readonly visit: string;
   readonly inputs: readonly string[];
@@ -96,6 +95,8 @@ export class Scope {
       throw new TypeError(`${owner} works in ${value.dims}D, but ${this.owner} is ${this.dims}D.`);
     }
     this.require(value.needs ?? [], owner);
+    if (value.store)
+      this.require([{ kind: 'column', key: value.store, type: schemaOf(value.type, this.dims), writes: true }], owner);
     const inputs = (value.inputs ?? []).map((input) => this.#evaluate(input, owner));
     const sensesBefore = this.senses.length;
     const expression = value.emit(inputs, this);
@@ -110,7 +111,9 @@ export class Scope {
     const hint = (value.name ?? value.needs?.[0]?.key)?.replaceAll(/[^a-z\d]+/gi, '_').replace(/^[_\d]+/, '');
     const name = `${hint || 'value'}_v${this.beforeSearch.length + this.afterSearch.length}`;
     if (sensed) this.#sensed.add(name);
-    (sensed ? this.afterSearch : this.beforeSearch).push(`let ${name} = ${expression};`);
+    const statements = sensed ? this.afterSearch : this.beforeSearch;
+    statements.push(`let ${name} = ${expression};`);
+    if (value.store) statements.push(`$.${value.store}[slot] = ${name};`);
     return name;
   }
 }

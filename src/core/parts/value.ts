@@ -1,6 +1,6 @@
 import { d } from 'typegpu';
 import { checkNumber, show } from '../check.ts';
-import type { Params } from '../authoring/kernel.ts';
+import type { Moment } from '../authoring/kernel.ts';
 import { paramsOf, type Need } from '../authoring/needs.ts';
 import type { Scope } from './scope.ts';
 
@@ -18,6 +18,8 @@ export interface AnyVec {
 export type Held<Type> = Type extends 'vec' ? AnyVec : d.InferGPU<Type>;
 export type InDims<T, D extends Dims> = T extends AnyVec ? Vec<D> : T;
 
+export type OnCpu = (moment: Pick<Moment, 'params' | 'aspect'>) => number;
+
 /** Something worked out per agent on the GPU: a param, a column, a sense, a part. */
 export interface Value<T = unknown> {
   /** Set on parts and senses, which errors name. */
@@ -30,7 +32,9 @@ export interface Value<T = unknown> {
   /** A WGSL expression, given the expressions of `inputs`. It may read `agent` and `slot`. */
   emit(inputs: readonly string[], scope: Scope): string;
   /** Its value, if that is the same for every agent and known on the CPU. */
-  readonly onCpu?: ((params: Params) => number) | undefined;
+  readonly onCpu?: OnCpu | undefined;
+  /** A column that it is also written to. */
+  readonly store?: string | undefined;
   /** Never set: carries the type. */
   readonly holds?: T;
 }
@@ -94,7 +98,7 @@ export function param(key: string, options: { readonly default?: number; readonl
     type,
     needs: fallback === undefined ? [{ kind: 'param', key, type }] : [],
     emit: (_, { layout }) => (fallback === undefined || paramsOf(layout)?.propTypes[key] ? field : float(fallback)),
-    onCpu: type === d.f32 ? (params) => (params[key] ?? fallback) as number : undefined,
+    onCpu: type === d.f32 ? ({ params }) => (params[key] ?? fallback) as number : undefined,
   };
 }
 
@@ -119,7 +123,7 @@ export function derived(
     type: d.f32,
     inputs,
     emit: (expressions) => wgsl(...expressions),
-    onCpu: onCpu && known ? (params) => onCpu(...inputs.map((input) => input.onCpu!(params))) : undefined,
+    onCpu: onCpu && known ? (moment) => onCpu(...inputs.map((input) => input.onCpu!(moment))) : undefined,
   };
 }
 
@@ -134,6 +138,9 @@ export function squareRoot(of: Tunable): Value<number> {
 
 /** Seconds of simulation since the agents spawned. In a drawing, the moment drawn. */
 export const time: Value<number> = { type: d.f32, emit: () => '$.clock.time' };
+
+/** Seconds per tick. */
+export const fixedStep: Value<number> = { type: d.f32, emit: () => '$.clock.dt' };
 
 /** Everything that a value and its inputs expect of the layout. */
 export function needsOf(value: Value): Need[] {

@@ -54,7 +54,10 @@ export async function readAgents({ program, moment, recorder, store }: Engine): 
   }
   await Promise.all(reads.values());
 
-  const columns: Record<string, Column> = { pos: new Float32Array(0), vel: new Float32Array(0) };
+  const columns: Record<string, Column> = {
+    pos: new Float32Array(0),
+    vel: new Float32Array(program?.state ? count * program.state.dims : 0),
+  };
   for (const [name, { key, offset, width, stride, Numbers }] of fields) {
     const rows = new Numbers(await reads.get(key)!);
     const packed = new Numbers(count * width);
@@ -69,7 +72,7 @@ export async function readAgents({ program, moment, recorder, store }: Engine): 
 /** Checks agents and lays them out as the buffers hold them. It changes nothing. */
 export function packAgents(program: Program, data: AgentInput): { count: number; buffers: Map<string, ArrayBuffer> } {
   const fields = fieldsOf(program);
-  checkKeys('load', 'column', data, [...fields.keys(), 'count', 'id']);
+  checkKeys('load', 'column', data, [...fields.keys(), 'vel', 'count', 'id']);
   const dims = fields.get('pos')?.width;
   const count = data.pos?.length / (dims ?? NaN);
   if (!Number.isInteger(count)) {

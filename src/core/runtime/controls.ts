@@ -2,7 +2,6 @@ import type { AnyProps, PropValues } from '../authoring/props.ts';
 import { show } from '../check.ts';
 import type { Commands, Engine } from './engine.ts';
 import { countCapOf } from './planner.ts';
-import type { Program } from './program.ts';
 import { TaskQueue } from './queue.ts';
 
 /** Props with the program that they bake to. */
@@ -17,13 +16,19 @@ export class Controls {
   readonly #queue = new TaskQueue();
   /** As they will be once everything waiting has landed. */
   #requested: Configuration;
+  /** Changes of props, and other tasks, that are in the queue. */
   #waiting = 0;
+  #tasks = 0;
   #failure: Error | undefined;
   #destroyed = false;
 
   constructor(engine: Engine) {
     this.#engine = engine;
     this.#requested = engine.commands;
+  }
+
+  get destroyed(): boolean {
+    return this.#destroyed;
   }
 
   get props(): PropValues {
@@ -41,15 +46,22 @@ export class Controls {
 
   /** Runs a task after all earlier calls. */
   run<Result>(task: () => Result | Promise<Result>): Promise<Result> {
-    return this.#queue.add(() => {
+    this.#tasks++;
+    const result = this.#queue.add(() => {
       this.check();
       return task();
     });
+    void this.#queue.add(() => this.#tasks--);
+    return result;
   }
 
-  /** A change that cannot fail. */
-  command(change: Partial<Commands>): void {
-    void this.#queue.add(() => void (this.#engine.commands = { ...this.#engine.commands, ...change }));
+  /** A change that cannot fail. It need not wait for props that are loading, unless a task lies between. */
+  command(apply: () => void): void {
+    if (this.#tasks === 0) apply();
+    else {
+      this.#tasks++;
+      void this.#queue.add(() => (this.#tasks--, apply()));
+    }
   }
 
   set(changes: AnyProps): void {
@@ -62,7 +74,7 @@ export class Controls {
       // What this change was built on may have failed, or have been replaced by a restore.
       const wanted = present.props === base.props ? next : this.configure(present, changes);
       const grows = this.countOf(wanted) > this.#engine.capacity;
-      if (wanted.program === present.program && !grows) return this.land(wanted);
+      if (wanted.program === present.program && !grows && !wanted.props.load()) return this.land(wanted);
       return this.prepare(wanted, this.countOf(wanted)).then(() => this.land(wanted));
     };
     this.#queue.add(apply).catch((error: Error) => (this.#failure = error));
@@ -87,11 +99,10 @@ export class Controls {
     return Math.min(Math.round(count), countCapOf(definition, program.recipe, settings.tier));
   }
 
-  /** Waits for a program's pipelines and sets memory aside for it. */
-  async prepare({ program }: { readonly program: Program | null }, count: number): Promise<void> {
-    if (!program) return;
-    await program.ready;
-    if (this.#destroyed) return;
+  /** Waits for props to load and pipelines to compile, and sets memory aside. */
+  async prepare({ props, program }: Configuration, count: number): Promise<void> {
+    await Promise.all([props.load(), program?.ready]);
+    if (!program || this.#destroyed) return;
     const { store, definition, commands } = this.#engine;
     const extent = this.#engine.extentFor(program, count, commands.size);
     const reserved = await store.reserve(program.buffers, extent);

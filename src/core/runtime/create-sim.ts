@@ -1,23 +1,22 @@
-import type { Pass } from '../../gpu/pass.ts';
 import { profile, type PassTime } from '../../gpu/profiler.ts';
 import { readTexture } from '../../gpu/readback.ts';
 import { Recorder } from '../../gpu/recorder.ts';
-import { checkLimit } from '../authoring/agent-sim.ts';
 import { checkDefinition, type Definition } from '../authoring/definition.ts';
 import type { Point, Size } from '../authoring/frame.ts';
-import { PropValues, type AnyProps } from '../authoring/props.ts';
-import { detectTier } from '../authoring/tier.ts';
-import { checkChoice, checkKeys, checkNumber, show } from '../check.ts';
-import { packAgents, readAgents, type AgentData, type AgentInput } from './agent-data.ts';
+import type { AnyProps } from '../authoring/props.ts';
+import { checkKeys, checkNumber, show } from '../check.ts';
+import { readAgents, type AgentData, type AgentInput } from './agent-data.ts';
+import type { ChildSource } from './child.ts';
 import { FixedStep } from './clock.ts';
-import { Controls } from './controls.ts';
-import { Engine, type Settings } from './engine.ts';
-import { presentPass } from './present.ts';
-import type { Pixels, Sim, SimOptions, SimStats, Target } from './sim.ts';
-import { checkSnapshotFits, parseSnapshot, takeSnapshot } from './snapshot.ts';
+import type { Controls } from './controls.ts';
+import type { Commands, Engine } from './engine.ts';
+import { presenter, type Present } from './present.ts';
+import { loadAgents, restoreSnapshot } from './replace.ts';
+import { checkSize, settingsOf, SIM_OPTIONS } from './settings.ts';
+import type { Pixels, Sim, SimOptions, SimStats } from './sim.ts';
+import { parseSnapshot, takeSnapshot } from './snapshot.ts';
+import { openChild, startEngine } from './start.ts';
 
-export const SIM_OPTIONS = ['props', 'size', 'tickRate', 'maxNeighbors', 'maxPixels', 'tier', 'target'];
-export const DEFAULT_MAX_PIXELS = 3840 * 2160;
 /** A long `step` is submitted in batches of about this many agent-ticks, to stay clear of GPU watchdogs. */
 const BATCH_WORK = 2 ** 23;
 const MAX_BATCH_TICKS = 32;
@@ -42,40 +41,22 @@ export async function createSim<Props>(
   }
   const checked = checkDefinition(definition);
   checkKeys('createSim', 'option', options, SIM_OPTIONS);
-  const settings = settingsOf(checked, options);
-  const props = PropValues.defaults(checked.name, checked.props).with(options.props ?? {});
+  const settings = settingsOf(options);
   const size = checkSize(device, options.size ?? [1280, 720]) ?? [1, 1];
 
+  const { props = {}, child = null, target } = options;
   const recorder = new Recorder(device);
-  const sim = new RunningSim(new Engine(recorder, checked, settings, props, size), options.target);
+  let started: Engine | undefined;
   try {
-    await sim.start();
+    const { engine, controls } = await startEngine({ recorder, settings, size }, checked, props, child);
+    started = engine;
+    const present = target && (await presenter(engine, target.format, 'premultiplied'));
+    return new RunningSim(engine, controls, () => present?.(target!.texture())) as unknown as Sim<Props>;
   } catch (error) {
-    sim.destroy();
+    started?.destroy();
+    recorder.destroy();
     throw error;
   }
-  return sim as unknown as Sim<Props>;
-}
-
-function settingsOf({ simulation }: Definition, options: Omit<SimOptions, 'props'>): Settings {
-  const {
-    tickRate = 60,
-    maxPixels = DEFAULT_MAX_PIXELS,
-    maxNeighbors = simulation.maxNeighbors,
-    tier = detectTier(),
-  } = options;
-  checkNumber('tickRate', tickRate, { min: 1, max: 1000 });
-  checkLimit('maxPixels', maxPixels);
-  if (maxNeighbors !== undefined) checkLimit('maxNeighbors', maxNeighbors);
-  return { tickRate, maxPixels, maxNeighbors, tier: checkChoice('tier', tier, ['desktop', 'mobile'] as const) };
-}
-
-/** Gives undefined for a size with nothing to draw in. */
-function checkSize({ limits }: GPUDevice, size: Size): Size | undefined {
-  const bounds = { min: 0, max: limits.maxTextureDimension2D };
-  const width = Math.round(checkNumber('The width', size[0], bounds));
-  const height = Math.round(checkNumber('The height', size[1], bounds));
-  return width > 0 && height > 0 ? [width, height] : undefined;
 }
 
 class RunningSim implements Sim {
@@ -85,31 +66,18 @@ class RunningSim implements Sim {
   readonly #recorder: Recorder;
   readonly #controls: Controls;
   readonly #clock: FixedStep;
-  readonly #target: (Target & { readonly pass: Pass<GPURenderPipeline> }) | undefined;
-  #pixelsPass: Pass<GPURenderPipeline> | undefined;
+  readonly #showOnTarget: () => void;
+  #presentStraight: Promise<Present> | undefined;
+  #childRequests = 0;
 
-  constructor(engine: Engine, target: Target | undefined) {
+  constructor(engine: Engine, controls: Controls, showOnTarget: () => void) {
     this.#engine = engine;
     this.#recorder = engine.recorder;
     this.device = engine.recorder.device;
     this.size = engine.commands.size;
-    this.#controls = new Controls(engine);
+    this.#controls = controls;
     this.#clock = new FixedStep(engine.settings.tickRate);
-    this.#target = target && {
-      format: target.format,
-      texture: () => target.texture(),
-      pass: presentPass(this.device, engine.output, target.format, 'premultiplied'),
-    };
-  }
-
-  async start(): Promise<void> {
-    const { props } = this.#engine.commands;
-    const first = { props, program: this.#engine.build(props) };
-    const count = this.#controls.countOf(first);
-    first.program?.checkCount(count);
-    await Promise.all([this.#controls.prepare(first, count), this.#target?.pass.ready]);
-    this.#controls.land(first);
-    if (first.program) this.#engine.output.resize(this.#engine.extentFor(first.program, count, this.size).size);
+    this.#showOnTarget = showOnTarget;
   }
 
   get props(): AnyProps {
@@ -132,14 +100,25 @@ class RunningSim implements Sim {
   setPointer(pointer: Point | null): void {
     const bounds = { min: -1e6, max: 1e6 };
     const axis = (name: keyof Point): number => checkNumber(`The pointer's ${name}`, pointer?.[name], bounds);
-    this.#controls.command({ pointer: pointer === null ? null : { x: axis('x'), y: axis('y') } });
+    this.#command({ pointer: pointer === null ? null : { x: axis('x'), y: axis('y') } });
+  }
+
+  async setChild(source: ChildSource | null): Promise<void> {
+    const request = ++this.#childRequests;
+    const wanted = (): boolean => request === this.#childRequests && !this.#controls.destroyed;
+    const start = { recorder: this.#recorder, settings: this.#engine.settings, size: this.size };
+    const child = await openChild(start, source).catch((error: unknown) => {
+      if (wanted()) throw error;
+      return null;
+    });
+    this.#controls.command(() => (wanted() ? this.#engine.setChild(child) : child?.destroy()));
   }
 
   resize(width: number, height: number): void {
     const size = checkSize(this.device, [width, height]);
     if (!size || (size[0] === this.size[0] && size[1] === this.size[1])) return;
     this.size = size;
-    this.#controls.command({ size });
+    this.#command({ size });
   }
 
   async step(ticks = 1): Promise<void> {
@@ -147,15 +126,14 @@ class RunningSim implements Sim {
     await this.#controls.run(async () => {
       this.#clock.lag = 0;
       let earlierBatch: Promise<unknown> | undefined;
-      for (let done = 0; done < ticks;) {
+      let left = ticks;
+      while (left > 0) {
         this.#controls.check();
-        this.#submitting(() => {
-          for (let work = 0; work < BATCH_WORK && done < ticks; done++) {
-            this.#engine.tick();
-            work += Math.max(this.#engine.progress?.count ?? 0, BATCH_WORK / MAX_BATCH_TICKS);
-          }
-        });
-        if (done === ticks) break;
+        const count = this.#engine.progress?.count ?? BATCH_WORK;
+        const batchTicks = Math.min(Math.ceil(BATCH_WORK / count), MAX_BATCH_TICKS, left);
+        this.#submitting(() => this.#tick(batchTicks));
+        left -= batchTicks;
+        if (left === 0) break;
         // One batch is recorded while the one before it runs.
         const batch = this.device.queue.onSubmittedWorkDone();
         await earlierBatch;
@@ -176,7 +154,7 @@ class RunningSim implements Sim {
     this.#controls.check();
     const ticks = this.#clock.advance(checkNumber('The seconds to advance', seconds, { min: 0 }));
     this.#submitting(() => {
-      for (let tick = 0; tick < ticks; tick++) this.#engine.tick();
+      this.#tick(ticks);
       if (!this.#engine.program) this.#engine.settle();
       this.#draw();
     });
@@ -185,8 +163,7 @@ class RunningSim implements Sim {
 
   async pixels(): Promise<Pixels> {
     const { result } = await this.#controls.run(async () => {
-      const pass = (this.#pixelsPass ??= presentPass(this.device, this.#engine.output, 'rgba8unorm', 'straight'));
-      await pass.ready;
+      const present = await (this.#presentStraight ??= presenter(this.#engine, 'rgba8unorm', 'straight'));
       this.#controls.check();
       const [width, height] = this.#engine.commands.size;
       const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
@@ -196,7 +173,7 @@ class RunningSim implements Sim {
         format: 'rgba8unorm',
         usage,
       });
-      this.#recorder.fill(texture, this.#engine.program ? pass : undefined);
+      present(texture);
       const data = readTexture(this.#recorder, texture).finally(() => texture.destroy());
       return { result: data.then((texels) => ({ width, height, data: texels })) };
     });
@@ -208,25 +185,9 @@ class RunningSim implements Sim {
   }
 
   load(agents: AgentInput): Promise<void> {
-    return this.#controls.run(async () => {
-      const [engine, controls] = [this.#engine, this.#controls];
-      const { name, props } = engine.definition;
-      const { program } = engine.commands;
-      if (!program) throw new Error(`${name} has no simulation running, so there is nothing to load agents into.`);
-      const { count, buffers } = packAgents(program, agents);
-      checkNumber('The number of agents to load', count, { max: Math.min(program.recipe.maxAgents, program.maxCount) });
-      const next = controls.configure(engine.commands, typeof props['count']?.default === 'number' ? { count } : {});
-      await controls.prepare(next, count);
-      controls.check();
-      controls.land(next);
-      this.#submitting(() => {
-        engine.settle();
-        if (!engine.progress)
-          throw new Error(`${name}'s frame is skipping its ticks, so there is nothing to load agents into.`);
-        engine.replace({ ...engine.progress, count });
-        for (const [key, content] of buffers) engine.store.write(key, content);
-      });
-    });
+    return this.#controls.run(() =>
+      loadAgents(this.#engine, this.#controls, agents).finally(() => this.#recorder.submit()),
+    );
   }
 
   snapshot(): Promise<Uint8Array<ArrayBuffer>> {
@@ -234,20 +195,11 @@ class RunningSim implements Sim {
   }
 
   async restore(bytes: Uint8Array): Promise<void> {
-    const [engine, controls] = [this.#engine, this.#controls];
-    const snapshot = parseSnapshot(bytes, engine.definition.name);
-    await controls.run(async () => {
-      const next = controls.configure(engine.commands, snapshot.props);
-      checkSnapshotFits(snapshot, next.program);
-      await controls.prepare(next, snapshot.progress.count);
-      controls.check();
-      controls.land(next);
-      engine.commands = { ...engine.commands, pointer: snapshot.pointer };
+    const snapshot = parseSnapshot(bytes, this.#engine.definition.name);
+    await this.#controls.run(async () => {
+      await restoreSnapshot(this.#engine, this.#controls, snapshot);
       this.#clock.lag = 0;
-      this.#submitting(() => {
-        engine.replace(snapshot.progress);
-        for (const [key, content] of snapshot.data) engine.store.write(key, content);
-      });
+      this.#recorder.submit();
     });
   }
 
@@ -271,7 +223,7 @@ class RunningSim implements Sim {
     return this.#observe(() => {
       checkNumber('The number of ticks', ticks, { min: 0, max: 64, integer: true });
       return profile(this.#recorder, () => {
-        for (let tick = 0; tick < ticks; tick++) this.#engine.tick();
+        this.#tick(ticks);
         this.#engine.draw(this.#clock.lag);
       });
     });
@@ -285,7 +237,15 @@ class RunningSim implements Sim {
 
   #draw(): void {
     this.#engine.draw(this.#clock.lag);
-    if (this.#target) this.#recorder.fill(this.#target.texture(), this.#engine.program ? this.#target.pass : undefined);
+    this.#showOnTarget();
+  }
+
+  #tick(ticks: number): void {
+    for (let tick = 0; tick < ticks; tick++) this.#engine.tick();
+  }
+
+  #command(change: Partial<Commands>): void {
+    this.#controls.command(() => (this.#engine.commands = { ...this.#engine.commands, ...change }));
   }
 
   /** What was recorded before an error is submitted too, since the engine has counted it. */

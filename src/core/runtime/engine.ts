@@ -6,20 +6,17 @@ import type { Definition } from '../authoring/definition.ts';
 import type { Point, Size } from '../authoring/frame.ts';
 import type { Moment, Threads } from '../authoring/kernel.ts';
 import type { PropValues } from '../authoring/props.ts';
-import type { Tier } from '../authoring/tier.ts';
 import { hashText } from '../parts/random.ts';
+import { Backdrop } from './backdrop.ts';
+import type { Child } from './child.ts';
 import { Clock } from './clock.ts';
 import { capacityFor, fitSize } from './extent.ts';
+import { Externals } from './externals.ts';
 import { createPlanner, type Memory, type Plan, type Planner } from './planner.ts';
 import { Program } from './program.ts';
+import { atStart, type Progress } from './progress.ts';
+import type { Settings } from './settings.ts';
 import { Store, type Extent } from './store.ts';
-
-export interface Settings {
-  readonly tier: Tier;
-  readonly tickRate: number;
-  readonly maxPixels: number;
-  readonly maxNeighbors: number | undefined;
-}
 
 /** Everything that is set from outside. A change lands whole, before the next tick. */
 export interface Commands {
@@ -27,29 +24,8 @@ export interface Commands {
   readonly program: Program | null;
   readonly size: Size;
   readonly pointer: Point | null;
+  readonly child: Child | null;
 }
-
-/** The state that is not in buffers. Plain JSON, as snapshots store it. */
-export interface Progress {
-  tick: number;
-  count: number;
-  /** The count that the frame callback last asked for. After `load`, the agents may number otherwise. */
-  asked: number;
-  reseed: number;
-  previousPointer: Point | null;
-  memory: Memory;
-  notes: Moment['notes'];
-}
-
-const atStart = (reseed: number): Progress => ({
-  tick: 0,
-  count: 0,
-  asked: 0,
-  reseed,
-  previousPointer: null,
-  memory: {},
-  notes: {},
-});
 
 /** Records a simulation's ticks and drawings. Nothing here waits for the GPU. */
 export class Engine {
@@ -58,6 +34,10 @@ export class Engine {
   readonly settings: Settings;
   readonly store: Store;
   readonly output: SizedTexture;
+  readonly backdrop: Backdrop;
+  readonly externals: Externals;
+  readonly params: Uniform;
+  readonly clock = new Uniform(Clock);
   commands: Commands;
   /** Undefined until the agents have spawned. */
   progress: Progress | undefined;
@@ -71,24 +51,28 @@ export class Engine {
   #seed = 0;
   /** The moment last drawn, in ticks. */
   #drawnAt = 0;
-  readonly #params: Uniform;
-  readonly #clock = new Uniform(Clock);
 
   constructor(recorder: Recorder, definition: Definition, settings: Settings, props: PropValues, size: Size) {
     this.recorder = recorder;
     this.definition = definition;
     this.settings = settings;
     this.store = new Store(recorder);
-    this.#params = new Uniform(definition.simulation.params);
+    this.params = new Uniform(definition.simulation.params);
     const { STORAGE_BINDING, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
     const usage = STORAGE_BINDING | TEXTURE_BINDING | COPY_SRC;
     this.output = new SizedTexture(recorder, { label: definition.name, format: 'rgba16float', usage });
-    this.commands = { props, program: null, size, pointer: null };
+    this.backdrop = new Backdrop(recorder, settings.maxPixels);
+    this.externals = new Externals(recorder);
+    this.commands = { props, program: null, size, pointer: null, child: null };
   }
 
   /** The program in force, once it has agents. */
   get program(): Program | null {
     return (this.progress && this.#landed?.program) ?? null;
+  }
+
+  get lacksChild(): boolean {
+    return this.definition.simulation.childTexture !== undefined && !this.commands.child;
   }
 
   get capacity(): number {
@@ -97,22 +81,21 @@ export class Engine {
 
   get moment(): Moment {
     const { count, notes } = this.progress ?? atStart(0);
-    return { recorder: this.recorder, params: this.#landed?.plan?.params ?? {}, count, notes };
+    const [width, height] = (this.#landed ?? this.commands).size;
+    return { recorder: this.recorder, params: this.#landed?.plan?.params ?? {}, count, aspect: width / height, notes };
   }
 
   /** Bakes for `props` and starts compiling. */
   build(props: PropValues): Program | null {
-    const { definition, store, output, settings } = this;
-    const recipe = bake(definition.name, definition.simulation, { getCpuValue: props.get, tier: settings.tier });
-    const fixtures = {
-      definition,
-      store,
-      output,
-      params: this.#params,
-      clock: this.#clock,
-      maxNeighbors: settings.maxNeighbors,
-    };
-    return recipe && new Program({ ...fixtures, device: this.recorder.device }, recipe);
+    const { name, simulation } = this.definition;
+    const recipe = bake(name, simulation, { getCpuValue: props.get, tier: this.settings.tier });
+    return recipe && new Program(this, recipe);
+  }
+
+  setChild(child: Child | null): void {
+    this.recorder.submit();
+    this.commands.child?.destroy();
+    this.commands = { ...this.commands, child };
   }
 
   extentFor(program: Program, count: number, size: Size): Extent & { readonly size: Size } {
@@ -126,17 +109,17 @@ export class Engine {
 
   /** Lands the commands without a tick, so that a read or a drawing shows them. */
   settle(): void {
-    const [landed, { props, program, size }] = [this.#landed, this.commands];
-    if (landed?.props !== props || landed.program !== program || landed.size !== size) this.#land();
-    else this.#writeClock(0);
+    if (this.#changed('props', 'program', 'size', 'child')) this.#land();
+    this.#writeClock(0);
+    if (this.program?.readsChild) this.backdrop.update(this.commands.child, this.commands, 0);
+    for (const stage of this.program?.stages.values() ?? []) stage.preview?.(this.moment);
   }
 
   tick(): void {
-    const landed = this.#landed;
-    const planned =
-      this.#upcomingMemory &&
-      Object.entries(this.commands).every(([key, value]) => landed?.[key as keyof Commands] === value);
-    if (!planned) this.#land();
+    if (!this.#upcomingMemory || this.#changed('props', 'program', 'size', 'child', 'pointer')) this.#land();
+    const { child } = this.commands;
+    child?.tick(this.commands);
+    if (this.program?.readsChild) this.backdrop.update(child, this.commands, 0);
     this.#writeClock(0);
     this.#run('tick');
     if (this.progress) {
@@ -149,6 +132,8 @@ export class Engine {
 
   /** Draws the moment `lag` ticks before the latest one. */
   draw(lag: number): void {
+    // A child that the ticks read stays in step with them, or the frame rate would change the run.
+    this.backdrop.update(this.commands.child, this.commands, this.program?.readsChild ? 0 : lag);
     if (!this.progress) return;
     const at = Math.max(this.progress.tick - lag, 0);
     this.#writeClock(this.progress.tick - at, Math.max(at - this.#drawnAt, 0));
@@ -169,6 +154,13 @@ export class Engine {
   destroy(): void {
     this.store.destroy();
     this.output.destroy();
+    this.backdrop.destroy();
+    this.externals.destroy();
+    this.commands.child?.destroy();
+  }
+
+  #changed(...keys: (keyof Commands)[]): boolean {
+    return keys.some((key) => this.#landed?.[key] !== this.commands[key]);
   }
 
   /** Asks the frame callback about the coming tick, then resizes and spawns to match. */
@@ -184,7 +176,7 @@ export class Engine {
       if (restarted) [plan, memory] = this.#ask(progress);
     }
     if (program && plan) this.#follow(program, plan, respawn ? progress : undefined);
-    if (!program) this.progress = undefined;
+    if (!program || this.lacksChild) this.progress = undefined;
     this.#landed = { ...this.commands, plan };
     this.#upcomingMemory = memory;
   }
@@ -197,10 +189,18 @@ export class Engine {
     const count = plan.count === progress.asked ? progress.count : plan.count;
     const kept = Math.min(progress.count, count);
     this.#fit(program, count);
-    this.#params.write(plan.params);
+    this.params.write(plan.params);
+    for (const [key, external] of plan.externals) this.externals.bind(key, external);
     this.#seed = hashText(JSON.stringify(plan.params['seed'] ?? progress.reseed));
 
-    const moment = { recorder: this.recorder, params: plan.params, count: kept, notes: progress.notes };
+    const [width, height] = this.commands.size;
+    const moment = {
+      recorder: this.recorder,
+      params: plan.params,
+      count: kept,
+      aspect: width / height,
+      notes: progress.notes,
+    };
     progress.count = kept;
     for (const stage of program.stages.values()) stage.adapt?.(moment);
     Object.assign(progress, { count, asked: plan.count });
@@ -219,10 +219,10 @@ export class Engine {
   /** The callback works on a copy of the memory, which counts only once the tick has run. */
   #ask({ tick, previousPointer, memory }: Progress): [Plan | null, Memory] {
     const { program, size, pointer } = this.commands;
-    if (!program) return [null, memory];
+    if (!program || this.lacksChild) return [null, memory];
     if (this.#planner?.program !== program) {
       const context = { getCpuValue: (key: string) => this.commands.props.get(key), tier: this.settings.tier };
-      this.#planner = { program, plan: createPlanner(this.definition, program.recipe, context) };
+      this.#planner = { program, plan: createPlanner(this.definition, program, context) };
     }
     const draft = Object.keys(memory).length > 0 ? structuredClone(memory) : {};
     return [this.#planner.plan({ dt: 1 / this.settings.tickRate, tick, size, pointer, previousPointer }, draft), draft];
@@ -263,6 +263,6 @@ export class Engine {
     const { tick, count } = this.progress ?? atStart(0);
     const dt = 1 / this.settings.tickRate;
     const seconds = { dt, time: (tick - lag) * dt, lag: lag * dt, sinceDrawn: sinceDrawn * dt };
-    this.#clock.write({ seed: this.#seed, tick, count, aspect: width / height, pixels: this.output.size, ...seconds });
+    this.clock.write({ seed: this.#seed, tick, count, aspect: width / height, pixels: this.output.size, ...seconds });
   }
 }

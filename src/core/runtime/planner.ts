@@ -1,15 +1,17 @@
-import type { AgentSystem, FrameRequest, PropContext } from '../authoring/agent-sim.ts';
+import type { AgentSystem, External, FrameRequest, PropContext } from '../authoring/agent-sim.ts';
 import type { Recipe, Step } from '../authoring/bake.ts';
 import type { Definition } from '../authoring/definition.ts';
 import type { FrameParams } from '../authoring/frame.ts';
 import type { Params } from '../authoring/kernel.ts';
 import type { Tier } from '../authoring/tier.ts';
-import { checkKeys, checkNumber, show } from '../check.ts';
+import { checkChoice, checkKeys, checkNumber, show } from '../check.ts';
+import type { Program } from './program.ts';
 
 /** What the frame callback decided for one tick. */
 export interface Plan extends FrameRequest {
   readonly steps: readonly Step[];
   readonly params: Params;
+  readonly externals: ReadonlyMap<string, External>;
 }
 
 export type Memory = Record<string, object>;
@@ -20,10 +22,15 @@ export function countCapOf({ simulation }: Definition, recipe: Recipe, tier: Tie
 }
 
 /** Runs a definition's frame callback and checks what it asks for. It touches no GPU state. */
-export function createPlanner(definition: Definition, recipe: Recipe, context: PropContext): Planner {
+export function createPlanner(
+  definition: Definition,
+  { recipe, externalKeys }: Program,
+  context: PropContext,
+): Planner {
   const { name, simulation } = definition;
   const fields = Object.keys(simulation.params.propTypes);
   const countCap = countCapOf(definition, recipe, context.tier);
+  const externals = new Map<string, External>();
   let params: Params | undefined;
   let request: FrameRequest | undefined;
   let memory: Memory | undefined;
@@ -41,6 +48,15 @@ export function createPlanner(definition: Definition, recipe: Recipe, context: P
       }
       params = values;
     },
+    bindExternal(key, resource) {
+      checkChoice(`The key given to ${name}'s bindExternal`, key, simulation.externalKeys ?? []);
+      if (typeof resource !== 'object' || resource === null) {
+        throw new TypeError(
+          `${name} bound ${show(resource)} to "${key}". Give a buffer, a texture, a sampler or a typed array.`,
+        );
+      }
+      externals.set(key, resource);
+    },
     frame(asked) {
       checkKeys('sys.frame', 'option', asked, ['count', 'reseed', 'grid']);
       checkNumber(`${name}'s count`, asked.count, { min: 0, integer: true });
@@ -55,6 +71,7 @@ export function createPlanner(definition: Definition, recipe: Recipe, context: P
       return (memory[key] ??= structuredClone(initial)) as Kept;
     },
   };
+  for (const [key, resource] of Object.entries(recipe.bindNow)) sys.bindExternal(key, resource);
   const callback = simulation.frame(sys, context, recipe.setup);
   if (typeof callback !== 'function')
     throw new TypeError(`${name}'s frame must return the function to call each tick.`);
@@ -63,7 +80,7 @@ export function createPlanner(definition: Definition, recipe: Recipe, context: P
     request = undefined;
     memory = current;
     const steps = callback(frameParams);
-    if (steps === null) return null;
+    if (steps === null || [...externalKeys].some((key) => !externals.has(key))) return null;
     const asked = request as FrameRequest | undefined;
     if (!asked || !Array.isArray(steps) || !steps.every((step: Step) => recipe.pipelines[step?.name] === step)) {
       throw new TypeError(`${name}'s per-tick function must return sys.frame({ count }), or null to skip the tick.`);
@@ -73,7 +90,7 @@ export function createPlanner(definition: Definition, recipe: Recipe, context: P
     const gridded = steps.find((step: Step) => step.threads === 'grid');
     if (gridded && !asked.grid)
       throw new TypeError(`${name}'s step "${gridded.name}" runs on a grid. Give one to sys.frame.`);
-    return { ...asked, steps, params };
+    return { ...asked, steps, params, externals };
   };
 }
 

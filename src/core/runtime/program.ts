@@ -1,29 +1,25 @@
 import { maxStorageBytes } from '../../gpu/device.ts';
 import { Pass, type Slot } from '../../gpu/pass.ts';
 import { computePipeline } from '../../gpu/pipeline.ts';
+import { linearSampler } from '../../gpu/screen.ts';
 import { link, type Binding, type Shader } from '../../gpu/shader.ts';
-import { Uniform } from '../../gpu/uniform.ts';
+import type { Uniform } from '../../gpu/uniform.ts';
 import type { Recipe, Step } from '../authoring/bake.ts';
-import type { Definition } from '../authoring/definition.ts';
 import type { Host, Stage } from '../authoring/kernel.ts';
 import { storageOf } from '../authoring/needs.ts';
 import { show } from '../check.ts';
 import { defaultNeighborBudget } from '../motion/grid.ts';
 import type { StateFormat } from '../motion/state.ts';
 import { Clock } from './clock.ts';
+import type { Engine } from './engine.ts';
 import { largest, layoutBuffer } from './extent.ts';
-import type { BufferSpec, Store } from './store.ts';
+import type { BufferSpec } from './store.ts';
 
 /** The parts of a simulation that outlive a re-bake. */
-export interface Fixtures {
-  readonly device: GPUDevice;
-  readonly definition: Definition;
-  readonly store: Store;
-  readonly params: Uniform;
-  readonly clock: Uniform;
-  readonly output: Slot<GPUTextureView>;
-  readonly maxNeighbors: number | undefined;
-}
+export type Fixtures = Pick<
+  Engine,
+  'recorder' | 'definition' | 'settings' | 'store' | 'params' | 'clock' | 'output' | 'backdrop' | 'externals'
+>;
 
 /** A recipe built for one simulation. Its pipelines compile in the background until `ready`. */
 export class Program {
@@ -37,6 +33,10 @@ export class Program {
   /** What this device's buffer limit allows. */
   readonly maxCount: number;
   readonly maxPixels: number;
+  /** Whether any kernel samples the child. */
+  readsChild = false;
+  /** The external keys that kernels use. Nothing runs until all are bound. */
+  readonly externalKeys = new Set<string>();
   readonly #fixtures: Fixtures;
   readonly #passes: Pass[] = [];
   readonly #scratch = new Map<string, BufferSpec>();
@@ -54,7 +54,7 @@ export class Program {
     const { name, simulation } = fixtures.definition;
     const shared = [...this.#users].map(([key, users]) => layoutBuffer(simulation.layout, key, recipe, users));
     this.buffers = [...shared, ...this.#scratch.values()];
-    const maxBytes = maxStorageBytes(fixtures.device);
+    const maxBytes = maxStorageBytes(fixtures.recorder.device);
     const oversized = shared.find((spec) => spec.bytes({ capacity: 1, pixels: 1 }) > maxBytes);
     if (oversized) {
       throw new RangeError(
@@ -66,20 +66,21 @@ export class Program {
   }
 
   neighborBudget(count: number): number {
-    return this.#fixtures.maxNeighbors ?? defaultNeighborBudget(count);
+    const { settings, definition } = this.#fixtures;
+    return settings.maxNeighbors ?? definition.simulation.maxNeighbors ?? defaultNeighborBudget(count);
   }
 
   checkCount(count: number): void {
     if (count <= this.maxCount) return;
-    const { definition, device } = this.#fixtures;
-    const mebibytes = Math.floor(maxStorageBytes(device) / 2 ** 20);
+    const { definition, recorder } = this.#fixtures;
+    const mebibytes = Math.floor(maxStorageBytes(recorder.device) / 2 ** 20);
     throw new RangeError(
       `${definition.name} cannot hold ${show(count)} agents on this device. The limit is ${show(this.maxCount)}, set by its ${mebibytes} MiB storage buffers. Lower the count.`,
     );
   }
 
   #hostFor(step: Step): Host {
-    const { device, definition, store, clock, output } = this.#fixtures;
+    const { recorder, definition, store, clock, output } = this.#fixtures;
     const buffer = (key: string): Slot<GPUBuffer> => {
       this.#users.set(key, [...(this.#users.get(key) ?? []), step]);
       return store.slot(key);
@@ -98,8 +99,8 @@ export class Program {
         const shader = link({ ...source, bindings: { clock: { uniform: Clock }, ...source.bindings } });
         const own: Record<string, Slot | Uniform> = { clock, ...resources };
         const find = (binding: Binding): Slot | Uniform =>
-          binding.shared ? this.#shared(binding.key, step, buffer) : own[binding.key]!;
-        const pass = new Pass(shader.bindings, find, computePipeline(device, shader));
+          binding.shared ? this.#shared(binding, step, buffer) : own[binding.key]!;
+        const pass = new Pass(shader.bindings, find, computePipeline(recorder.device, shader));
         this.shaders.push(shader);
         this.#passes.push(pass);
         return pass;
@@ -107,13 +108,23 @@ export class Program {
     };
   }
 
-  #shared(key: string, step: Step, buffer: Host['buffer']): Slot | Uniform {
-    const { definition, params, output } = this.#fixtures;
+  #shared({ key, entry }: Binding, step: Step, buffer: Host['buffer']): Slot | Uniform {
+    const { recorder, definition, params, output, backdrop, externals } = this.#fixtures;
+    const { simulation } = definition;
     if (key === 'params') return params;
-    if (key === definition.simulation.output.key) return output;
-    if (storageOf(definition.simulation.layout, key)) return buffer(key);
+    if (key === simulation.output.key) return output;
+    if (key === simulation.childTexture?.externalKey) {
+      this.readsChild = true;
+      return backdrop;
+    }
+    if (simulation.externalKeys?.includes(key)) {
+      this.externalKeys.add(key);
+      return externals.slot(key);
+    }
+    if ('sampler' in entry) return linearSampler(recorder.device);
+    if (storageOf(simulation.layout, key)) return buffer(key);
     throw new TypeError(
-      `${definition.name}'s step "${step.name}" uses "${key}", which nothing fills. Use a storage buffer, or a field of params.`,
+      `${definition.name}'s step "${step.name}" uses "${key}", which nothing fills. List it in externalKeys and bind it, or use a field of params.`,
     );
   }
 }

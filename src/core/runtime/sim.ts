@@ -4,6 +4,7 @@ import type { Census } from '../authoring/kernel.ts';
 import type { AnyProps, PropChanges } from '../authoring/props.ts';
 import type { Tier } from '../authoring/tier.ts';
 import type { AgentData, AgentInput } from './agent-data.ts';
+import type { ChildFit, ChildSource } from './child.ts';
 
 /** Where each drawing is also shown, such as a canvas. It receives sRGB with premultiplied alpha. */
 export interface Target {
@@ -15,6 +16,10 @@ export interface SimOptions<Props = AnyProps> {
   readonly props?: PropChanges<Props> | undefined;
   /** The canvas in device pixels. Default 1280×720. */
   readonly size?: Size | undefined;
+  /** The picture under or inside the effect. */
+  readonly child?: ChildSource | null | undefined;
+  /** How a child of another shape fills the canvas. Default `'cover'`. */
+  readonly childFit?: ChildFit | undefined;
   /** Ticks per second. Default 60. */
   readonly tickRate?: number | undefined;
   /** The most candidates an agent examines in a tick. `Infinity` is always exact. Default: the definition's. */
@@ -55,7 +60,7 @@ export interface Sim<Props = AnyProps> {
   readonly device: GPUDevice;
   readonly props: Readonly<Props>;
   readonly size: Size;
-  /** The last drawing: rgba16float, sRGB with premultiplied alpha. A resize replaces it. */
+  /** The last drawing of the agents alone: rgba16float, sRGB with premultiplied alpha. A resize replaces it. */
   readonly texture: GPUTexture;
   /** The generated kernels, for reading and debugging. */
   readonly wgsl: readonly { readonly name: string; readonly code: string }[];
@@ -67,6 +72,8 @@ export interface Sim<Props = AnyProps> {
   set(props: PropChanges<Props>): void;
   /** 0 to 1 from the left and from the top, or null for no pointer. */
   setPointer(pointer: Point | null): void;
+  /** Replaces the child once it has loaded, unless a later call came first. If it fails, the old one stays. */
+  setChild(child: ChildSource | null): Promise<void>;
   /** The agents keep their places in proportion. A side of 0, as of a hidden canvas, is ignored. */
   resize(width: number, height: number): void;
 
@@ -80,7 +87,7 @@ export interface Sim<Props = AnyProps> {
    */
   advance(seconds: number): number;
 
-  /** The last drawing, at `size`. */
+  /** The last drawing, composed with the child, at `size`. */
   pixels(): Promise<Pixels>;
   read(): Promise<AgentData>;
   /** Replaces the agents. Their number becomes the `count` prop, if there is one. */

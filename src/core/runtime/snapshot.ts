@@ -2,8 +2,9 @@ import { readBuffer } from '../../gpu/readback.ts';
 import type { Point } from '../authoring/frame.ts';
 import type { AnyProps } from '../authoring/props.ts';
 import { show } from '../check.ts';
-import type { Engine, Progress } from './engine.ts';
+import type { Engine } from './engine.ts';
 import type { Program } from './program.ts';
+import type { Progress } from './progress.ts';
 import { isState, type BufferSpec } from './store.ts';
 
 /** "FLKW", as a little-endian word. */

@@ -2,33 +2,11 @@ import { d } from 'typegpu';
 import type { Kernel } from '../core/authoring/kernel.ts';
 import type { Layout } from '../core/authoring/needs.ts';
 import { checkKeys, checkNumber } from '../core/check.ts';
-import { spawnKernel, type SpawnOptions } from '../core/motion/spawn.ts';
+import { spawnKernel } from '../core/motion/spawn.ts';
 import { inLayout } from '../core/parts/in-layout.ts';
 import { part } from '../core/parts/part.ts';
 import { random, randomDirection } from '../core/parts/random.ts';
 import { derived, param } from '../core/parts/value.ts';
-
-/**
- * A spawn of your own, from parts or constants.
- *
- * @example
- * makeInit(layout, { pos: random('home', { type: 'vec' }), vel: [0.1, 0] });
- */
-export function makeInit(layout: Layout, options: SpawnOptions): Kernel {
-  return spawnKernel('makeInit', layout, options);
-}
-
-/** Anywhere on the canvas, at rest. Params: domainX. */
-export function makeUniformScatterInit(layout: Layout, name?: string): Kernel {
-  const owner = 'makeUniformScatterInit';
-  const pos = part({
-    name: 'scatter',
-    inputs: { luck: random('scatter', { type: d.vec2f }), size: [param('domainX'), 1] },
-    type: d.vec2f,
-    value: 'return input.luck * input.size;',
-  });
-  return spawnKernel(owner, layout, { name, pos: inLayout(owner, layout, pos) });
-}
 
 export interface ClusterOptions {
   /** Default 250. */

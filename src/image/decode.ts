@@ -1,0 +1,116 @@
+/** Something that a 2D canvas can draw. */
+export type Drawable =
+  | HTMLImageElement
+  | HTMLVideoElement
+  | HTMLCanvasElement
+  | OffscreenCanvas
+  | ImageBitmap
+  | VideoFrame;
+/** A drawable, a file, a URL, or the text of an SVG. */
+export type ImageSource = Drawable | Blob | URL | string;
+
+export interface Decoded {
+  readonly drawable: Drawable;
+  /** An SVG, which is as sharp at any size. */
+  readonly scalable: boolean;
+}
+
+/** A drawable's own size in pixels. An SVG with none is 300×150, as in a page. */
+export function sizeOf(drawable: Drawable): [number, number] {
+  if ('videoWidth' in drawable) return [drawable.videoWidth, drawable.videoHeight];
+  if ('displayWidth' in drawable) return [drawable.displayWidth, drawable.displayHeight];
+  if ('naturalWidth' in drawable) return [drawable.naturalWidth || 300, drawable.naturalHeight || 150];
+  return [drawable.width, drawable.height];
+}
+
+/** Waits until a source can be drawn. The browser decodes it, so orientation and colour are as in an `<img>`. */
+export async function decode(source: ImageSource): Promise<Decoded> {
+  if (source instanceof Blob) return decodeBlob(source);
+  if (typeof source === 'string' || source instanceof URL) return decodeUrl(asUrl(String(source)));
+  if ('naturalWidth' in source) {
+    await source.decode().catch((cause: unknown) => failToLoad(source.src, cause));
+    return { drawable: source, scalable: isSvg(source.currentSrc) };
+  }
+  if ('videoWidth' in source) await firstFrame(source);
+  return { drawable: source, scalable: false };
+}
+
+export function context2d(width: number, height: number): OffscreenCanvasRenderingContext2D {
+  if (typeof OffscreenCanvas === 'undefined') {
+    throw new Error('Drawing text and images needs a browser. Elsewhere, give the pixels as { width, height, data }.');
+  }
+  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
+  context.imageSmoothingQuality = 'high';
+  return context;
+}
+
+/** Gives the browser's refusal to read another site's pixels a cause and a fix. */
+export function readingPixels<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch (cause) {
+    if ((cause as Error).name !== 'SecurityError') throw cause;
+    throw new Error(
+      'This picture is from another origin, so it cannot be read. Serve it with CORS, and set crossOrigin on its element.',
+      { cause },
+    );
+  }
+}
+
+const isSvg = (url: string): boolean => /^data:image\/svg|\.svgz?([?#]|$)/i.test(url);
+
+function asUrl(text: string): string {
+  if (!text.trimStart().startsWith('<')) return text;
+  // Markup copied out of a page has no namespace, without which it is not an image.
+  const svg = /<svg\b[^>]*\sxmlns=/.test(text)
+    ? text
+    : text.replace(/<svg\b/, '<svg xmlns="http://www.w3.org/2000/svg"');
+  return `data:image/svg+xml,${encodeURIComponent(svg.trim())}`;
+}
+
+async function decodeUrl(url: string): Promise<Decoded> {
+  if (typeof Image !== 'undefined') return decode(Object.assign(new Image(), { crossOrigin: 'anonymous', src: url }));
+  needBrowser();
+  const response = await fetch(url).catch((cause: unknown) => failToLoad(url, cause));
+  return response.ok ? decodeBlob(await response.blob()) : failToLoad(url, response.status);
+}
+
+async function decodeBlob(blob: Blob): Promise<Decoded> {
+  needBrowser();
+  if (blob.type.startsWith('image/svg') && typeof Image !== 'undefined') return decodeUrl(asUrl(await blob.text()));
+  const drawable = await createImageBitmap(blob).catch((cause: unknown) => {
+    throw new Error(
+      `This file (${blob.type || 'of no type'}) is not an image that can be decoded here. Give a PNG, JPEG or WebP.`,
+      { cause },
+    );
+  });
+  return { drawable, scalable: false };
+}
+
+function needBrowser(): void {
+  if (typeof createImageBitmap !== 'undefined') return;
+  throw new Error('Decoding an image needs a browser. Elsewhere, give the pixels as { width, height, data }.');
+}
+
+function failToLoad(url: string, cause: unknown): never {
+  const shown = JSON.stringify(url.length > 120 ? `${url.slice(0, 120)}…` : url);
+  throw new Error(
+    `The image ${shown} did not load. Check that it exists, that it is an image, and that another origin serves it with CORS.`,
+    { cause },
+  );
+}
+
+async function firstFrame(video: HTMLVideoElement): Promise<void> {
+  const waiting = new AbortController();
+  while (!video.error && video.readyState < video.HAVE_CURRENT_DATA) {
+    await new Promise((wake) => {
+      for (const event of ['loadeddata', 'seeked', 'error'])
+        video.addEventListener(event, wake, { signal: waiting.signal });
+    });
+  }
+  waiting.abort();
+  if (video.error)
+    throw new Error(
+      `The video did not load (${video.error.message || 'no reason given'}). Check its address and format.`,
+    );
+}
