@@ -24,7 +24,7 @@ import * as prop from './shared/props.ts';
 const Params = d.struct({
   colA: d.vec4f,
   colB: d.vec4f,
-  ...floats('gridCols', 'cellW', 'cellH', 'jitter', 'bodyR', 'faintness', 'lines'),
+  ...floats('gridCols', 'cellW', 'cellH', 'jitter', 'bodyR', 'lines'),
   ...floats('cursorX', 'cursorY', 'axisX', 'axisY', 'fieldType', 'strength', 'reachSq'),
   ...floats('alignK', 'restK', 'restMode', 'damping', 'omegaRef', 'agitCool', 'pullK', 'homeK'),
 });
@@ -62,10 +62,10 @@ const chains = part({
 
 const gather = part({
   name: 'gather',
-  inputs: { chains, magnet, homeK: param('homeK') },
+  inputs: { chains, magnet, homeK: param('homeK'), luck: random('stickiness') },
   force: `
   let toChain = (round(input.chains.x) - input.chains.x) * input.chains.yz / max(dot(input.chains.yz, input.chains.yz), 25.0);
-  return toChain * input.homeK * 2.2 * min(input.magnet.strength * 2.0, 1.0);`,
+  return toChain * input.homeK * (0.5 + 9.0 * input.luck * input.luck) * min(input.magnet.strength * 1.5, 1.0);`,
 });
 
 const init = makeRestingDirectorInit(layout, 'spawn', { home });
@@ -88,11 +88,11 @@ const glow = part({
 });
 const brightness = part({
   name: 'brightness',
-  inputs: { magnet, faintness: param('faintness'), luck: random('shine') },
+  inputs: { magnet, luck: random('shine') },
   type: d.f32,
   value: (_agent, input) => {
     'use gpu';
-    return input.faintness * (0.55 + 0.45 * input.luck) * (0.4 + 0.6 * std.saturate(input.magnet.strength));
+    return (0.55 + 0.45 * input.luck) * (0.55 + 0.5 * std.min(input.magnet.strength, 1.7));
   },
 });
 
@@ -117,7 +117,7 @@ export const MagneticFilings = defineShader({
   usesPointer: true,
   props: {
     count: prop.count(8000),
-    colorA: prop.color('Calm', '#6326ff', 'The colour of a filing at rest.'),
+    colorA: prop.color('Calm', '#6d3bff', 'The colour of a filing at rest.'),
     colorB: prop.color('Excited', '#ff6ad5', 'The colour of one that spins, or lies in a strong field.'),
     colorSpace: prop.colorSpace,
     shape: prop.baked(prop.choice('Shape', 'streak', prop.ORIENTED_SHAPES, 'The shape of a filing.')),
@@ -172,8 +172,7 @@ export const MagneticFilings = defineShader({
           cellH,
           jitter: 0.85,
           bodyR: ((1.7 * get('size')) / SIZE_REF_RES) * prop.crowdScale(crowd, 12_000, 0.38),
-          faintness: 1,
-          lines: Math.min(7 * Math.max(crowd / 8000, 1) ** 0.28, 30),
+          lines: Math.min(8 * Math.max(crowd / 8000, 1) ** 0.2, 22),
           cursorX,
           cursorY,
           axisX: axis.x,

@@ -18,7 +18,7 @@ const Params = d.struct({
   rowY: d.vec4f,
   rowZ: d.vec4f,
   ...floats('gridW', 'gridH', 'depth', 'dragMul', 'zoom', 'transX', 'transY'),
-  ...floats('spacing', 'particleSize', 'wobbleAmp', 'depthShading'),
+  ...floats('spacing', 'particleSize', 'wobbleAmp', 'scatter', 'depthShading'),
   ...floats('pointerX', 'pointerY', 'cursorForce', 'cursorZForce', 'cursorRadSq'),
 });
 const sums = ['accumE', 'accumZ', 'accumR', 'accumG', 'accumB', 'accumW'].map((key) => [key, d.atomic(d.u32)]);
@@ -81,6 +81,8 @@ export const ParticleField = defineShader({
         const { dt, aspect, pointerX, pointerY } = readAgentFrame(frameParams);
         const { w, h } = agentFrame.fitIsoGrid(sys.resolveCount(get('count'), 0), aspect, 0);
         const spacing = 1 / Math.max(h, 1);
+        // Particles too fine to tell apart grow and stray more, or they would leave a dim picture with moiré.
+        const fineness = 1 - prop.crowdScale(w * h, 40_000, 0.6);
         const push = [0, 1, -1][get('cursorMode')]! * get('cursorStrength');
         sys.writeParams({
           ...agentFrame.cameraRowsYDown(
@@ -96,9 +98,9 @@ export const ParticleField = defineShader({
           transX: get('offsetX') * aspect,
           transY: get('offsetY'),
           spacing,
-          // Too fine to be seen one by one, particles would only leave the picture half transparent.
-          particleSize: get('particleSize') * (1.7 - 0.7 * prop.crowdScale(w * h, 40_000, 0.6)),
-          wobbleAmp: get('wobble') * spacing * 0.35,
+          particleSize: get('particleSize') * (1 + 0.9 * fineness),
+          wobbleAmp: get('wobble') * 0.01,
+          scatter: spacing * fineness * 0.9,
           depthShading: get('depthShading'),
           pointerX,
           pointerY,

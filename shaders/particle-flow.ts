@@ -25,7 +25,7 @@ const Params = d.struct({
   ...floats('cursorX', 'cursorY', 'stirX', 'stirY', 'stirRadius', 'stirForce', 'swirl', 'fade', 'ambient'),
   ...floats('domainX', 'overscan', 'advect', 'bodyR', 'trails', 'speedNorm', 'marbling'),
 });
-const layout = growingLayout(Params, { agents: d.vec4f, flow: d.vec2f, pressure: d.f32, ...RAMP_BUFFERS });
+const layout = growingLayout(Params, { agents: d.vec4f, flow: d.vec2f, ...RAMP_BUFFERS });
 
 const init = makeEvenScatterInit(layout);
 const update = integrator.advect2d(layout, { gridN: 256, inertiaRate: 6, homeRate: 1.8 });
@@ -40,8 +40,16 @@ const dye = part({
     const level = input.home.y + 0.25 * input.home.x + 0.07 * wave(0.9 * input.home.x);
     const band = std.saturate(0.45 + 0.35 * wave(5 * level) + 0.25 * wave(17.3 * level));
     const hurry = std.saturate(std.length(agent.vel) / input.speedNorm);
-    return std.mix(0.5 + 0.5 * input.luck, 0.05 + 1.9 * band * band, input.marbling) * (0.6 + 0.9 * hurry);
+    return std.mix(0.65 + 0.6 * input.luck, 0.05 + 2.1 * band * band, input.marbling) * (0.9 + 0.5 * hurry);
   },
+});
+
+/** Eased in, so that a breeze stays the calm colour and does not sit in the grey between the two. */
+const heat = part({
+  name: 'heat',
+  inputs: { speedNorm: param('speedNorm') },
+  type: d.f32,
+  value: 'return smoothstep(0.25, 1.0, length(agent.vel) / input.speedNorm);',
 });
 
 const lengthBySpeed = part({
@@ -75,16 +83,16 @@ export const ParticleFlow = defineShader({
     layout,
     params: Params,
     output: { key: 'outTex' },
-    bake: ({ getCpuValue, tier }) => ({
+    bake: ({ getCpuValue }) => ({
       pipelines: {
         init: { kernel: init },
-        fluid: stableFluid(layout, { gridN: 256, iterations: tier === 'mobile' ? 6 : 10 }),
+        fluid: stableFluid(layout, { gridN: 256 }),
         update: { kernel: update },
         ...renderAgents.orientedWorld(layout, {
           shape: getCpuValue('shape') as string,
           comet: true,
           stretch: getCpuValue('shape') === 'streak' ? lengthBySpeed : 1,
-          agitation: 'speed',
+          agitation: heat,
           brightness: dye,
           ramp: { colorSpace: getCpuValue('colorSpace') as number, trails: { baked: getCpuValue('trails') !== 0 } },
         }),
@@ -113,7 +121,7 @@ export const ParticleFlow = defineShader({
           domainX: aspect,
           overscan: 0.02,
           advect: get('speed'),
-          bodyR: ((1.3 * get('size')) / SIZE_REF_RES) * prop.crowdScale(crowd, 12_000, 0.36),
+          bodyR: ((1.45 * get('size')) / SIZE_REF_RES) * prop.crowdScale(crowd, 8000, 0.36),
           trails: get('trails') * 0.92,
           speedNorm: 0.35,
           marbling: 1 - prop.crowdScale(crowd, 16_000, 0.9),

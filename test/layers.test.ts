@@ -10,7 +10,7 @@ const MAY_IMPORT = {
   forces: ['gpu', 'core'],
   render: ['gpu', 'core'],
   spawns: ['core'],
-  fluid: ['core'],
+  fluid: ['gpu', 'core'],
   shapes: ['image', 'core'],
   integrators: ['core', 'fluid'],
   std: ['image', 'core', 'forces', 'render', 'spawns', 'fluid', 'shapes', 'integrators'],

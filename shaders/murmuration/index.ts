@@ -107,7 +107,7 @@ export const Murmuration = defineShader({
         const { dt, time, aspect, pointerSeen, pointerX, pointerY } = readAgentFrame(frameParams);
         const count = sys.resolveCount(get('count'), 0);
         const pace = get('speed');
-        const scale = Math.min(1, aspect * 0.95);
+        const scale = Math.min(1, aspect * 1.2);
         const span = Math.min(Math.max(aspect / 2 / scale - 0.33, 0.2), 0.62);
         // Each seed joins the route somewhere else.
         const flight = sys.remember('flight', { phase: Math.abs(get('seed') * 37.7) % 1000 });
@@ -145,7 +145,7 @@ export const Murmuration = defineShader({
           centerX: 0.5,
           centerYv: CENTER_Y,
           scale,
-          size: 2.5 * get('size') * scale * prop.crowdScale(count, 4000, 0.42),
+          size: 2.5 * get('size') * scale * prop.crowdScale(count, 4000, 0.45),
           softness: 0,
           exposure: 1,
         });

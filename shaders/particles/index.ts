@@ -178,7 +178,7 @@ export const Particles = defineShader({
           rotS: Math.sin(placement.rotation),
           orbitYaw: prop.radians(view.yaw + 28 * view.slant + get('sway') * Math.sin(frame.time * 0.35)),
           orbitPitch: prop.radians(20 * view.slant),
-          size: 1.7 * get('size') * prop.crowdScale(count, 4000, 0.28) * Math.sqrt(view.fit),
+          size: 1.9 * get('size') * prop.crowdScale(count, 4000, 0.26) * view.fit,
           softness: get('softness'),
           exposure: get('exposure') * 1.3,
           speedColorK: 2 / 3,

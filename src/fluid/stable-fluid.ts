@@ -2,38 +2,34 @@ import { d } from 'typegpu';
 import type { PipelineSpec } from '../core/authoring/bake.ts';
 import { threadPass, type Host, type Stage } from '../core/authoring/kernel.ts';
 import type { Layout } from '../core/authoring/needs.ts';
-import { checkKeys, checkNumber } from '../core/check.ts';
+import { checkChoice, checkKeys, checkNumber } from '../core/check.ts';
 import { wgslHelpers } from '../core/parts/code.ts';
 import { Scope } from '../core/parts/scope.ts';
 import { param } from '../core/parts/value.ts';
 import { flowAt, flowNeed } from './flow.ts';
+import { projection } from './project.ts';
 
 export interface FluidOptions {
-  /** Cells along each side. Default 256. */
+  /** Cells along each side: a power of two from 8 to 1024. Default 256. */
   readonly gridN?: number;
-  /** Sweeps of the pressure solve per tick. Default 10. */
-  readonly iterations?: number;
+  /** Multigrid cycles per tick. Each removes most of the divergence that is left. Default 1. */
+  readonly cycles?: number;
 }
-
-/** Over-relaxation makes each red-black sweep worth many of Jacobi's. Nearer 2 it rings from tick to tick. */
-const RELAXATION = 1.7;
 
 /**
  * Stam's stable fluid: advect, stir, confine vorticity, project. Run it before `integrator.advect2d`.
  * Params: cursorX, cursorY, and stirX, stirY, how far the cursor moved this tick, all in canvas units;
  * stirRadius; stirForce; swirl; fade, per second; ambient, the strength of a wandering wind.
- * Needs the buffers `flow`, of vec2f, and `pressure`, of f32.
+ * Needs the buffer `flow`, of vec2f.
  */
 export function stableFluid(layout: Layout, options: FluidOptions = {}): PipelineSpec {
   const owner = 'stableFluid';
-  checkKeys(owner, 'option', options, ['gridN', 'iterations']);
-  const { gridN: side = 256, iterations = 10 } = options;
-  checkNumber(`${owner}'s iterations`, iterations, { min: 0, max: 200, integer: true });
+  checkKeys(owner, 'option', options, ['gridN', 'cycles']);
+  const { gridN: side = 256, cycles = 1 } = options;
+  checkChoice(`${owner}'s gridN`, side, [8, 16, 32, 64, 128, 256, 512, 1024]);
+  checkNumber(`${owner}'s cycles`, cycles, { min: 0, max: 16, integer: true });
   const scope = new Scope(owner, layout, 2);
-  scope.require([
-    flowNeed(owner, side),
-    { kind: 'cells', key: 'pressure', type: d.f32, length: side * side, writes: true },
-  ]);
+  scope.require([flowNeed(owner, side)]);
   const read = (...keys: string[]): string =>
     scope.read(keys.length > 1 ? keys.map((key) => param(key)) : param(keys[0]!));
 
@@ -62,21 +58,6 @@ export function stableFluid(layout: Layout, options: FluidOptions = {}): Pipelin
   let towards = slope / (length(slope) + 20.0);
   let push = vec2f(towards.y, -towards.x) * spinAt(cell) * ${read('swirl')} * 0.25 * min(h.x, h.y);
   $.flow[at] = limit($.moved[at] + push * dt, 4.0) * sign(vec2f(cell));`;
-  const diverge = `
-  let farFaces = vec2f($.flow[indexOf(cell + vec2i(1, 0))].x, $.flow[indexOf(cell + vec2i(0, 1))].y) * sign(${side - 1}.0 - vec2f(cell));
-  $.spin[at] = dot(farFaces - $.flow[at], 1.0 / h);`;
-  const relax = (parity: number): string => `
-  let here = vec2i(cell.x * 2 + ((cell.y + ${parity}) & 1), cell.y);
-  if (here.x >= ${side}) { return; }
-  let weights = select(vec4f(), (1.0 / (h * h)).xyxy, vec4<bool>(here > vec2i(), here < vec2i(${side - 1})));
-  let around = vec4f(
-    $.pressure[indexOf(here - vec2i(1, 0))], $.pressure[indexOf(here - vec2i(0, 1))],
-    $.pressure[indexOf(here + vec2i(1, 0))], $.pressure[indexOf(here + vec2i(0, 1))]);
-  let solved = (dot(weights, around) - $.spin[indexOf(here)]) / dot(weights, vec4f(1.0));
-  $.pressure[indexOf(here)] += (solved - $.pressure[indexOf(here)]) * ${RELAXATION};`;
-  const project = `
-  let behind = vec2f($.pressure[indexOf(cell - vec2i(1, 0))], $.pressure[indexOf(cell - vec2i(0, 1))]);
-  $.flow[at] -= ($.pressure[at] - behind) / h;`;
 
   const helpers = {
     indexOf: `fn indexOf(cell: vec2i) -> i32 { return dot(clamp(cell, vec2i(), vec2i(${side - 1})), vec2i(1, ${side})); }`,
@@ -97,7 +78,6 @@ export function stableFluid(layout: Layout, options: FluidOptions = {}): Pipelin
     };
     const bindings = {
       moved: { storage: d.arrayOf(d.vec2f), access: 'mutable' },
-      // The curl, and then the divergence.
       spin: { storage: d.arrayOf(d.f32), access: 'mutable' },
     } as const;
     const pass = (name: string, body: string): ReturnType<typeof threadPass> => {
@@ -114,16 +94,12 @@ export function stableFluid(layout: Layout, options: FluidOptions = {}): Pipelin
       const uses = { ...wgslHelpers(scope), flowAt: flowAt(layout, side) };
       return threadPass(host, 2, shared + body, { name: `fluid ${name}`, layout, code, bindings, uses }, resources);
     };
-    const before = [pass('advect', advect), pass('curl', curl), pass('confine', confine), pass('divergence', diverge)];
-    const sweeps = [0, 1].map((parity) => pass('pressure', relax(parity)));
-    const subtract = pass('project', project);
-    const all = { first: 0, width: side, height: side };
+    const steps = [pass('advect', advect), pass('curl', curl), pass('confine', confine)];
+    const project = projection(host, side);
     return {
       run({ recorder }) {
-        for (const step of before) step(recorder, all);
-        for (let half = 0; half < iterations * 2; half++)
-          sweeps[half % 2]!(recorder, { ...all, width: Math.ceil(side / 2) });
-        subtract(recorder, all);
+        for (const step of steps) step(recorder, { first: 0, width: side, height: side });
+        for (let cycle = 0; cycle < cycles; cycle++) project(recorder);
       },
     };
   }

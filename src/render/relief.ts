@@ -47,7 +47,8 @@ const OPTIONS = [
  * Particles in the colours of `col`, by default dots, seen through a camera. Where they overlap the
  * nearer hides the farther, and those at one height blend. Far ones darken by `depthShading`.
  * Params: rowX, rowY, rowZ (from `cameraRowsYDown`), zoom, transX, transY, spacing, particleSize,
- * wobbleAmp, depthShading. Needs the buffers accumE, accumZ, accumR, accumG, accumB and accumW.
+ * wobbleAmp (of ripples that run over the surface), depthShading; optionally scatter, the width of a
+ * fixed random offset, which breaks up moiré. Needs the buffers accumE, accumZ, accumR, accumG, accumB and accumW.
  */
 export function relief(layout: Layout, options: ReliefRenderOptions = {}): Renderer {
   const owner = 'renderAgents.relief';
@@ -57,11 +58,19 @@ export function relief(layout: Layout, options: ReliefRenderOptions = {}): Rende
   const wobbling = part({
     name: 'wobble',
     dims: 3,
-    inputs: { time, wobbleFreq, size: param('wobbleAmp'), phase: random('wobble', { type: d.vec3f }) },
+    inputs: {
+      time,
+      wobbleFreq,
+      size: param('wobbleAmp'),
+      scatter: param('scatter', { default: 0 }),
+      luck: random('wobble', { type: d.vec4f }),
+      phase: random('ripple', { type: d.vec3f, sharedBy: 0 }),
+    },
     type: d.vec3f,
     value: `
-  let turns = input.phase + vec3f(1.0, 0.83, 1.21) * input.time * input.wobbleFreq / 6.2831853;
-  return agent.pos + vec3f(wave(turns.x), wave(turns.y), wave(turns.z)) * input.size;`,
+  let ripple = vec3f(2.3, 1.9, 1.3) * agent.pos.yxx + vec3f(0.8, -1.1, 1.7) * agent.pos.xyy;
+  let turns = input.phase + ripple + 0.06 * input.luck.w + vec3f(1.0, 0.83, 1.21) * input.time * input.wobbleFreq / 6.2831853;
+  return agent.pos + vec3f(wave(turns.x), wave(turns.y), wave(turns.z)) * input.size + (input.luck.xyz - 0.5) * input.scatter;`,
   });
 
   function stamp(scope: Scope, pass: 'mark' | 'color'): Stamp {

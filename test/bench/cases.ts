@@ -1,5 +1,6 @@
-import { createSim } from 'flockwork';
-import { Boids } from 'flockwork/shaders';
+import { createSim, type Definition } from 'flockwork';
+import * as effects from 'flockwork/shaders';
+import { paint } from '../support/pictures.ts';
 import { flockParams, HEIGHT, neighborsEach, pileUp, standardLoad, WIDTH } from './load.ts';
 import { loadedFlock, runnerFor } from './ours.ts';
 import { peerRunner } from './peer.ts';
@@ -52,7 +53,7 @@ async function peerRow(bench: Bench, name: string, load: Parameters<typeof peerR
 }
 
 async function defaultBoids(bench: Bench): Promise<Target[]> {
-  const sim = await createSim(bench.device, Boids, { size: [WIDTH, HEIGHT] });
+  const sim = await createSim(bench.device, effects.Boids, { size: [WIDTH, HEIGHT] });
   await sim.step(120);
   const name = 'Default Boids, 2,000';
   const peer = await peerRow(bench, name, { ...(await sim.read()), params: flockParams(0.12, 3 / 1024) });
@@ -165,4 +166,41 @@ async function tenfold(bench: Bench): Promise<Target[]> {
   ];
 }
 
-export const CASES = { boids: defaultBoids, peer: besideThePeer, million: aMillion, tenfold };
+/** Every ready-made effect at a million agents, each frame also composed onto an 8-bit target as on a canvas. */
+async function everyEffect(bench: Bench): Promise<Target[]> {
+  const { device, quick } = bench;
+  const [count, format] = [quick ? 100_000 : 1_000_000, 'rgba8unorm' as const];
+  const screen = device.createTexture({ size: [WIDTH, HEIGHT], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
+  const picture = paint(640, 360, (x, y) => [x / 2.5, y / 1.4, 128 + 127 * Math.sin(x / 40) * Math.sin(y / 30), 255]);
+  const targets: Target[] = [];
+  for (const definition of Object.values(effects) as unknown as Definition[]) {
+    const child = definition.simulation.childTexture ? picture : null;
+    const sim = await createSim(device, definition, {
+      props: { count },
+      size: [WIDTH, HEIGHT],
+      child,
+      target: { format, texture: () => screen },
+    });
+    await sim.step(quick ? 10 : 300);
+    const name = `${definition.name}, ${count.toLocaleString('en-US')}`;
+    const row = bench.add({
+      name,
+      library: 'flockwork',
+      capped: (await sim.stats()).capped,
+      ...(await measure(bench, await runnerFor(sim))),
+    });
+    sim.destroy();
+    const limit = definition.name === 'Murmuration' ? 4 : 2;
+    targets.push({
+      name: `${name}: frame, ms`,
+      value: row.frameMs!,
+      bound: 'at most',
+      limit,
+      applies: bench.adapter === 'H100' && !quick,
+    });
+  }
+  screen.destroy();
+  return targets;
+}
+
+export const CASES = { boids: defaultBoids, peer: besideThePeer, million: aMillion, tenfold, effects: everyEffect };

@@ -30,3 +30,30 @@ test('without WebGPU it says so', async ({ page }) => {
   await page.goto('/demos/');
   await expect(page.getByRole('alert')).toContainText('WebGPU is not available');
 });
+
+for (const name of [
+  'FloatingParticles',
+  'MagneticFilings',
+  'Murmuration',
+  'ParticleField',
+  'ParticleFlow',
+  'Particles',
+]) {
+  test(`${name} has a page with controls, on which it draws`, async ({ page }) => {
+    await page.goto('/demos/?effect=Boids&count=0');
+    await page.getByRole('link', { name, exact: true }).click();
+    await expect(page).toHaveTitle(`${name} · flockwork`);
+    await page.getByText('Props').click();
+    await page.getByLabel('Seed').press('End');
+    await page.getByRole('button', { name: 'Pause' }).click();
+    await expect(page.getByRole('alert')).toBeHidden();
+    await page.addStyleTag({ content: 'header, #panel { visibility: hidden } body { background: black }' });
+    await expect.poll(async () => inkOf(await captureCanvas(page))).toBeGreaterThan(0.005);
+  });
+}
+
+test('a bad value in the address is shown as text, and the effect still runs', async ({ page }) => {
+  await page.goto('/demos/?count=50&colorA=<b>red</b>');
+  await expect(page.getByRole('alert')).toContainText('"<b>red</b>" is not a colour');
+  await expect(page.locator('#count + output')).toHaveText('50');
+});

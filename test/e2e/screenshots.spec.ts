@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { expect } from 'playwright/test';
 import { PNG } from 'pngjs';
-import { captureCanvas, DARK, expectPicture, LIGHT, openStage, test } from './stage.ts';
+import { captureCanvas, DARK, dressStage, expectPicture, LIGHT, openStage, test } from './stage.ts';
 
 test('the browser captures what WebGPU draws', async ({ page }) => {
   await openStage(page, [32, 32]);
@@ -30,6 +31,7 @@ interface Scene {
   size: number[];
   page: string;
   props?: object;
+  child?: string;
   /** Kept short where agents interact, since rounding differences between CPUs grow with each tick. */
   ticks: number;
   /** Where the pointer is at the first and the last tick. */
@@ -38,15 +40,49 @@ interface Scene {
   drawn?: number;
 }
 
-const SCENES: Record<string, Scene> = {
-  'boids-wide-dark': { effect: 'Boids', size: WIDE, page: DARK, ticks: 30, props: { size: 2.5 } },
-  'boids-tall-light': {
-    effect: 'Boids',
-    size: TALL,
-    page: LIGHT,
-    ticks: 30,
-    props: { count: 800, seed: 2, colorA: '#27408b', colorB: '#e0245e' },
+const LANDSCAPE = readFileSync(new URL('../../demos/landscape.svg', import.meta.url), 'utf8');
+/** Paths, since text would depend on the machine's fonts. */
+const LOGO = `<svg viewBox="0 0 120 60" fill="none" stroke="black" stroke-linecap="round" stroke-linejoin="round">
+  <path stroke-width="9" d="M8 40Q26 20 42 50Q52 18 78 22" /><path stroke-width="6" d="M72 46Q84 34 93 52Q99 34 114 36M80 9Q91 1 98 15Q104 3 115 6" /></svg>`;
+const INK = { colorA: '#27408b', colorB: '#e0245e' };
+
+/** Each effect, with the props for a light page and for its tall picture. */
+const EFFECTS: Record<string, Omit<Scene, 'size' | 'page'> & { light?: object; tall?: object }> = {
+  boids: { effect: 'Boids', ticks: 30, props: { size: 2.5 }, light: INK, tall: { count: 800, seed: 2, size: 1.8 } },
+  floating: {
+    effect: 'FloatingParticles',
+    ticks: 20,
+    props: { particleSize: 2.6, count: 2000 },
+    light: { particleColor: '#3553a8' },
+    tall: { count: 900, particleSize: 2 },
   },
+  filings: { effect: 'MagneticFilings', ticks: 80, props: { size: 1.5 }, light: INK, tall: { size: 1, count: 5000 } },
+  flow: {
+    effect: 'ParticleFlow',
+    ticks: 36,
+    pointer: [0.2, 0.65, 0.62, 0.4],
+    props: { size: 2 },
+    light: INK,
+    tall: { size: 1.4, count: 3000 },
+  },
+  field: {
+    effect: 'ParticleField',
+    ticks: 2,
+    child: LANDSCAPE,
+    props: { count: 8000 },
+    light: { depthShading: 0.1, particleSize: 1.15 },
+  },
+  particles: {
+    effect: 'Particles',
+    ticks: 110,
+    props: { count: 20_000, shape: { type: 'image', source: LOGO } },
+    light: INK,
+    tall: { shape: 'torus3D' },
+  },
+  murmuration: { effect: 'Murmuration', ticks: 20, props: { count: 40_000 }, light: { sky: 0, seed: 1 } },
+};
+
+const SCENES: Record<string, Scene> = {
   'boids-scattering': {
     effect: 'Boids',
     size: WIDE,
@@ -57,21 +93,43 @@ const SCENES: Record<string, Scene> = {
     props: { trails: 1, size: 2, agentShape: 'glow' },
   },
   'boids-crowd': { effect: 'Boids', size: WIDE, page: DARK, ticks: 12, props: { count: 100_000 } },
+  'floating-over-child': {
+    effect: 'FloatingParticles',
+    size: WIDE,
+    page: DARK,
+    ticks: 5,
+    child: LANDSCAPE,
+    props: { particleSize: 3 },
+  },
 };
+for (const [name, { light, tall, ...scene }] of Object.entries(EFFECTS)) {
+  for (const [shape, size] of Object.entries({ wide: WIDE, tall: TALL })) {
+    for (const [shade, page] of Object.entries({ dark: DARK, light: LIGHT })) {
+      const props = { ...scene.props, ...(size === TALL && tall), ...(page === LIGHT && light) };
+      SCENES[`${name}-${shape}-${shade}`] = { ...scene, size, page, props };
+    }
+  }
+}
 
-for (const [name, scene] of Object.entries(SCENES)) {
-  test(name, async ({ page }) => {
-    await openStage(page, scene.size, scene.page);
-    await page.evaluate(async ({ effect, props, ticks, pointer, drawn = 1 }) => {
-      const view = mount(canvas, shaders[effect], { props, autoplay: false });
-      await view.ready;
-      for (let tick = 1; tick <= ticks; tick++) {
-        const along = (axis: number) => pointer[axis] + ((pointer[axis + 2] - pointer[axis]) * tick) / ticks;
-        if (pointer) view.sim.setPointer({ x: along(0), y: along(1) });
-        await view.sim.step();
-        if (tick > ticks - drawn) await view.sim.draw();
-      }
-    }, scene);
-    await expectPicture(page, name);
+/** Scenes of one effect share a page, and so its compiled pipelines. */
+const scenesOf = (effect: string) => Object.entries(SCENES).filter(([, scene]) => scene.effect === effect);
+
+for (const { effect } of Object.values(EFFECTS)) {
+  test(effect, async ({ page }) => {
+    await openStage(page);
+    for (const [name, scene] of scenesOf(effect)) {
+      await dressStage(page, scene.size, scene.page);
+      await page.evaluate(async ({ effect, props, child, ticks, pointer, drawn = 1 }) => {
+        window.view?.destroy();
+        await (window.view = mount(canvas, shaders[effect], { props, child, autoplay: false })).ready;
+        for (let tick = 1; tick <= ticks; tick++) {
+          const along = (axis: number) => pointer[axis] + ((pointer[axis + 2] - pointer[axis]) * tick) / ticks;
+          if (pointer) view.sim.setPointer({ x: along(0), y: along(1) });
+          await view.sim.step();
+          if (tick > ticks - drawn) await view.sim.draw();
+        }
+      }, scene);
+      await expectPicture(page, name);
+    }
   });
 }

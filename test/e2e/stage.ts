@@ -25,6 +25,10 @@ export const test = base.extend({
 export async function openStage(page: Page, size?: number[], background = DARK) {
   await page.goto('/test/e2e/stage.html');
   await page.waitForFunction(() => 'mount' in window);
+  await dressStage(page, size, background);
+}
+
+export async function dressStage(page: Page, size: number[] | undefined, background: string) {
   await page.evaluate(
     ([css, color]) => {
       document.body.style.background = color;
@@ -56,6 +60,6 @@ export function inkOf(screenshot: Buffer) {
 /** Has far more ink than the comparison forgives, so that a blank capture can never pass. */
 export async function expectPicture(page: Page, name: string) {
   const screenshot = await captureCanvas(page);
-  expect(inkOf(screenshot)).toBeGreaterThan(0.012);
-  expect(screenshot).toMatchSnapshot(`${name}.png`);
+  expect.soft(inkOf(screenshot), name).toBeGreaterThan(0.012);
+  expect.soft(screenshot).toMatchSnapshot(`${name}.png`);
 }

@@ -4,11 +4,13 @@ import { describe, expect, test } from 'vitest';
 import { WgslReflect } from 'wgsl_reflect';
 import { Clock } from '../../src/core/runtime/clock.ts';
 import { openDevice, picture, start } from '../support/gpu.ts';
+import { quadrants } from '../support/pictures.ts';
 import { Shoal } from '../support/shoal.ts';
 
 /** Each definition at its defaults, and with each other value of a compile-time choice. */
 const VARIANTS = [...Object.values(effects), Shoal].flatMap((definition) => [
   { definition, props: {} },
+  ...('text' in definition.props ? [{ definition, props: { shape: { type: 'image', source: quadrants(4, 4) } } }] : []),
   ...('trails' in definition.props ? [{ definition, props: { trails: 0.5 } }] : []),
   ...Object.entries(definition.props).flatMap(([key, spec]) =>
     definition !== Shoal && spec.compileTime && key !== 'colorSpace'
@@ -36,7 +38,11 @@ function expectStruct(reflected, schema) {
 
 describe.each(VARIANTS)('$definition.name $props', ({ definition, props }) => {
   test('runs under compatibility limits, and every kernel agrees with its schemas', async () => {
-    const sim = await start(definition, { props: { ...props, count: 5000 }, size: [32, 16] }, compatible);
+    const sim = await start(
+      definition,
+      { props: { ...props, count: 5000 }, size: [32, 16], child: quadrants(4, 4) },
+      compatible,
+    );
     await sim.step();
     await picture(sim);
     expect(sim.wgsl.length).toBeGreaterThan(2);
@@ -77,7 +83,10 @@ describe.each(VARIANTS)('$definition.name $props', ({ definition, props }) => {
         const entry = layout.entries[name];
         if (!entry?.storage) continue;
         const array = 'type' in entry.storage ? entry.storage : entry.storage(1);
-        expect([stride, access]).toEqual([d.sizeOf(d.arrayOf(array.elementType, 1)), 'read_write']);
+        expect([stride, access]).toEqual([
+          d.sizeOf(d.arrayOf(array.elementType, 1)),
+          entry.access === 'mutable' ? 'read_write' : 'read',
+        ]);
       }
     }
   });

@@ -1,4 +1,14 @@
-import { agentSim, d, defineShader, readAgentFrame, tgpu, type Layout, type PipelineSpec } from 'flockwork/std';
+import {
+  agentSim,
+  d,
+  defineShader,
+  readAgentFrame,
+  tgpu,
+  type AgentSimConfig,
+  type Baked,
+  type Layout,
+  type PipelineSpec,
+} from 'flockwork/std';
 
 export const BUFFERS = {
   agents: d.vec4f,
@@ -10,10 +20,14 @@ export const BUFFERS = {
   trailBuf: d.vec4f,
 };
 
-export function layoutWith(params: d.WgslStruct, buffers: Record<string, d.AnyWgslData> = BUFFERS): Layout {
+export function layoutWith(
+  params: d.WgslStruct,
+  buffers: Record<string, d.AnyWgslData> = BUFFERS,
+  others: Layout['entries'] = {},
+): Layout {
   const arrays = Object.entries(buffers).map(([key, type]) => [key, { storage: d.arrayOf(type), access: 'mutable' }]);
   const outTex = { storageTexture: d.textureStorage2d('rgba16float', 'write-only') };
-  return tgpu.bindGroupLayout({ ...Object.fromEntries(arrays), params: { uniform: params }, outTex });
+  return tgpu.bindGroupLayout({ ...Object.fromEntries(arrays), ...others, params: { uniform: params }, outTex });
 }
 
 interface Rig<Values> {
@@ -21,19 +35,24 @@ interface Rig<Values> {
   params?: Values;
   columns?: Record<string, d.AnyWgslData>;
   size?: [number, number];
+  /** Entries of the layout that are not arrays. `src` takes the child, and the rest come from `externals`. */
+  entries?: Layout['entries'];
+  externals?: NonNullable<Baked['bindNow']>;
+  fragment?: NonNullable<AgentSimConfig['fragment']>;
   /** In program order. One named `init` spawns. */
   steps(layout: Layout): Record<string, PipelineSpec>;
 }
 
 /** The smallest definition around some steps. It starts with no agents, for a test to load its own. */
-export function rig<Values extends Record<string, number | number[]>>({ params, columns, size, steps }: Rig<Values>) {
+export function rig<Values extends Record<string, number | number[]>>(options: Rig<Values>) {
+  const { params, columns, size, steps, entries = {}, externals = {}, fragment = {} } = options;
   const fields = Object.entries(params ?? {});
   const types = fields.map(([key, value]) => [
     key,
     Array.isArray(value) ? [d.vec2f, d.vec3f, d.vec4f][value.length - 2] : d.f32,
   ]);
   const Params = d.struct({ dt: d.f32, domainX: d.f32, ...Object.fromEntries(types) });
-  const layout = layoutWith(Params, { ...BUFFERS, ...columns });
+  const layout = layoutWith(Params, { ...BUFFERS, ...columns }, entries);
   const pipelines = steps(layout);
   return defineShader<Values & { count: number; seed: number }>({
     name: 'Rig',
@@ -42,7 +61,11 @@ export function rig<Values extends Record<string, number | number[]>>({ params, 
       layout,
       params: Params,
       output: { key: 'outTex', size: size ?? 'canvas' },
+      externalKeys: Object.keys(externals),
+      ...(entries.src && { childTexture: { externalKey: 'src' } }),
+      fragment,
       bake: () => ({
+        bindNow: externals,
         pipelines,
         program: Object.keys(pipelines).filter((name) => name !== 'init'),
         ...(pipelines.init && { initStep: 'init' }),

@@ -14,7 +14,7 @@ export function evenHome(): Value<d.v2f> {
       size: [param('domainX'), 1],
       overscan: param('overscan', { default: 0 }),
       luck: random('home', { type: d.vec2f }),
-      spacing: derived([], () => 'inverseSqrt(max(f32($.clock.count), 1.0))'),
+      spacing: derived([], () => '2.0 * inverseSqrt(max(f32($.clock.count), 1.0))'),
     },
     type: d.vec2f,
     value: `

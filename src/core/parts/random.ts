@@ -1,5 +1,5 @@
 import { d, tgpu } from 'typegpu';
-import { schemaOf, type AnyVec, type Held, type Value } from './value.ts';
+import { schemaOf, toValue, type AnyVec, type Held, type Tunable, type Value } from './value.ts';
 
 /** Chris Wellons' public-domain lowbias32 mixer. Integer maths gives the same bits on every GPU. */
 const mixBits = tgpu
@@ -36,7 +36,7 @@ export interface RandomOptions {
   /** Whether an agent keeps its number for life (the default) or draws a new one each tick. */
   readonly each?: 'agent' | 'tick';
   /** Agents with the same whole number here draw the same value. Default: the agent's id. */
-  readonly sharedBy?: Value<number>;
+  readonly sharedBy?: Tunable;
 }
 
 /**
@@ -51,7 +51,7 @@ export function random<Type extends d.F32 | d.Vec2f | d.Vec3f | d.Vec4f | 'vec' 
 ): Value<Held<NoInfer<Type>>> {
   return {
     type: type ?? d.f32,
-    inputs: sharedBy ? [sharedBy] : [],
+    inputs: sharedBy === undefined ? [] : [toValue("random's sharedBy", sharedBy)],
     emit([id = 'agent.id'], scope) {
       const schema = schemaOf(type ?? d.f32, scope.dims);
       const tick = each === 'tick' ? '$.clock.tick + 1u' : '0u';
