@@ -127,6 +127,8 @@ function drawablePicture(recorder: Recorder, { drawable, scalable }: Decoded): P
       if (scaler?.canvas.width !== width || scaler.canvas.height !== height) scaler = context2d(width, height);
       scaler.clearRect(0, 0, width, height);
       scaler.drawImage(drawable, 0, 0, width, height);
+      // Refuses a foreign picture before WebGPU does, which would also log a misleading warning.
+      readingPixels(() => scaler!.getImageData(0, 0, 1, 1));
     }
     const source = direct ? drawable : scaler!.canvas;
     readingPixels(() =>

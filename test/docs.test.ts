@@ -1,0 +1,59 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import * as effects from 'flockwork/shaders';
+import { expect, test } from 'vitest';
+import { picture, start } from './support/gpu.ts';
+import { moments } from './support/pictures.ts';
+
+function propTable({ props }) {
+  const rows = Object.entries(props).map(([key, { default: value, ui, choices, compileTime, description }]) => {
+    const listed = (choices ?? ui?.options?.map((option) => option.value) ?? []).filter(Boolean);
+    const range =
+      ui?.type === 'range'
+        ? `${ui.min} to ${ui.max.toLocaleString('en-US')}`
+        : listed.length < 9
+          ? listed.join(', ')
+          : '';
+    return `| \`${key}\`${compileTime ? '\\*' : ''} | \`${JSON.stringify(value)}\` | ${range} | ${description} |`;
+  });
+  return ['| Prop | Default | Range | Meaning |', '| - | - | - | - |', ...rows].join('\n');
+}
+
+test('the prop tables are those of the definitions', async () => {
+  const page = readFileSync('docs/effects.md', 'utf8');
+  const tables = /<!-- props: (\w+) -->[^]*?<!-- end -->/g;
+  expect([...page.matchAll(tables)].map((match) => match[1]).toSorted((a, b) => a.localeCompare(b))).toEqual(
+    Object.keys(effects).toSorted((a, b) => a.localeCompare(b)),
+  );
+  const current = page.replaceAll(
+    tables,
+    (_, name) => `<!-- props: ${name} -->\n\n${propTable(effects[name])}\n\n<!-- end -->`,
+  );
+  await expect(current).toMatchFileSnapshot('../docs/effects.md');
+});
+
+test('the code samples pass strict type checking, and the complete one runs', async () => {
+  const folder = resolve('.cache/samples');
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  for (const page of ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)]) {
+    const samples = [...readFileSync(page, 'utf8').matchAll(/```ts\n([^]*?)```/g)];
+    samples.forEach(([, code], index) =>
+      writeFileSync(`${folder}/${page.replace(/^docs\/|\.md$/g, '')}-${index}.ts`, code!),
+    );
+  }
+  const config = {
+    extends: '../../tsconfig.json',
+    compilerOptions: { noUnusedLocals: false },
+    include: ['.', '../../test/support/shoal.ts'],
+  };
+  writeFileSync(`${folder}/tsconfig.json`, JSON.stringify(config));
+  expect(readdirSync(folder).length).toBeGreaterThan(6);
+  expect(() => execFileSync('npx', ['tsc', '-p', folder], { stdio: 'inherit' })).not.toThrow();
+
+  const { Whirlpool } = await import(/* @vite-ignore */ `${folder}/authoring-0.ts`);
+  const sim = await start(Whirlpool);
+  await sim.step(20);
+  expect(moments(await picture(sim)).mass).toBeGreaterThan(100);
+});
