@@ -71,7 +71,7 @@ export const Particles = defineShader({
     mouseRadius: prop.slider('Pointer radius', 0.2, [0.05, 0.8], 'How far it reaches, in canvas heights.'),
     center,
     origin: {
-      default: 'center' as (typeof ORIGINS)[number],
+      default: 'center',
       choices: ORIGINS,
       description: 'The corner that `center` is measured from; `center` is as `top-left`.',
     },

@@ -10,7 +10,7 @@ import type { Sim, SimOptions } from '../core/runtime/sim.ts';
 import { measureCanvas, watchCanvasSize } from './canvas-size.ts';
 import { FrameLoop } from './frame-loop.ts';
 import { watchPointer } from './pointer.ts';
-import { sharedDevice } from './shared-device.ts';
+import { sharedDevice, watchLoss } from './shared-device.ts';
 
 export interface MountOptions<Props = AnyProps> extends Omit<SimOptions<Props>, 'size' | 'target'> {
   /** Default true. If false, the first frame is drawn and held. */
@@ -75,7 +75,6 @@ class MountedView implements View {
   #loop: FrameLoop | undefined;
   readonly #started: Promise<void>;
   #childRequests = 0;
-  #feelsPointer: boolean;
 
   constructor(canvas: HTMLCanvasElement, definition: Definition, options: MountOptions) {
     this.#defaults = PropValues.defaults(definition.name, definition.props);
@@ -84,8 +83,7 @@ class MountedView implements View {
     this.#onError = options.onError ?? console.error;
     this.playing = options.autoplay ?? true;
     const { signal } = this.#lifetime;
-    this.#pointer = watchPointer(canvas, signal);
-    this.#feelsPointer = definition.usesPointer ?? false;
+    this.#pointer = definition.usesPointer === false ? () => null : watchPointer(canvas, signal);
     watchCanvasSize(canvas, signal, (size) => {
       this.#size = size;
       this.#resize(options);
@@ -110,8 +108,6 @@ class MountedView implements View {
 
   async setChild(child: ChildSource | null): Promise<void> {
     const request = ++this.#childRequests;
-    // It may be an effect that does.
-    this.#feelsPointer = true;
     await this.#started.catch(() => {});
     if (request !== this.#childRequests) return;
     await this.sim?.setChild(child).then(
@@ -154,7 +150,7 @@ class MountedView implements View {
     signal.addEventListener('abort', () => context.unconfigure());
     this.sim = sim;
     this.#loop = new FrameLoop(device.queue, 1 / (options.tickRate ?? 60), (seconds) => this.#frame(sim, seconds));
-    void device.lost.then(({ message }) => {
+    watchLoss(device, signal, (message) => {
       this.#loop?.stop();
       this.#report(new Error(`The GPU device was lost (${message}). Mount again to carry on.`));
     });
@@ -196,7 +192,7 @@ class MountedView implements View {
   #frame(sim: Sim, seconds: number): void {
     if (this.#size.includes(0)) return;
     try {
-      const pointer = this.#feelsPointer ? this.#pointer() : null;
+      const pointer = this.#pointer();
       // Only a change is passed on, so that a pointer set through `sim` lasts until the real one moves.
       if (pointer?.x !== this.#lastPointer?.x || pointer?.y !== this.#lastPointer?.y) sim.setPointer(pointer);
       this.#lastPointer = pointer;

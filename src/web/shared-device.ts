@@ -10,3 +10,13 @@ export function sharedDevice(): Promise<GPUDevice> {
   shared.then((device) => device.lost).then(forget, forget);
   return shared;
 }
+
+/** Reports a lost device until `signal` aborts. The device outlives its views, so it must then let go of `report`. */
+export function watchLoss(
+  device: GPUDevice,
+  signal: AbortSignal,
+  report: ((message: string) => void) | undefined,
+): void {
+  signal.addEventListener('abort', () => (report = undefined));
+  void device.lost.then(({ message }) => report?.(message));
+}

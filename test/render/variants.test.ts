@@ -180,7 +180,10 @@ describe('volume', () => {
 describe('relief', () => {
   const camera = { rowX: [1, 0, 0, 0], rowY: [0, 1, 0, 0], rowZ: [0, 0, 1, 0], zoom: 1, transX: 0, transY: 0 };
   const look = { ...camera, spacing: 0.25, particleSize: 1, wobbleAmp: 0, depthShading: 0 };
-  const columns = { col: d.vec4f, ...Object.fromEntries([...'ZRGBW'].map((key) => [`accum${key}`, d.atomic(d.u32)])) };
+  const columns = {
+    col: d.vec4f,
+    ...Object.fromEntries(['Z', 'R', 'G', 'B', 'W'].map((key) => [`accum${key}`, d.atomic(d.u32)])),
+  };
   const drawn = rig({ params: look, columns, steps: (layout) => ({ ...renderAgents.relief(layout) }) });
   const [RED, GREEN, BLUE] = [
     [1, 0, 0, 1],

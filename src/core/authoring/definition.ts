@@ -7,7 +7,7 @@ import { PropValues, type AnyProps, type PropSpecs } from './props.ts';
 export interface Definition<Props = AnyProps> {
   readonly name: string;
   readonly description?: string;
-  /** Whether `mount` follows the pointer for it. */
+  /** Set it to false, and `mount` does not listen for the pointer. */
   readonly usesPointer?: boolean;
   readonly props: PropSpecs<Props>;
   readonly simulation: AgentSimConfig;
