@@ -14,6 +14,7 @@ import {
   time,
   unit,
   wave,
+  type Color,
 } from 'flockwork/std';
 import { floats, growingLayout, RAMP_BUFFERS } from './shared/layout.ts';
 import * as prop from './shared/props.ts';
@@ -94,8 +95,8 @@ export const Boids = defineShader({
         const count = sys.resolveCount(get('count'), 0);
         const maxSpeed = 0.13 * get('speed');
         sys.writeParams({
-          colA: prop.toVec4(getCpuValue('colorA')),
-          colB: prop.toVec4(getCpuValue('colorB')),
+          colA: getCpuValue('colorA') as Color,
+          colB: getCpuValue('colorB') as Color,
           dt,
           domainX: aspect,
           maxSpeed,

@@ -18,6 +18,7 @@ import {
   std,
   time,
   wave,
+  type Color,
 } from 'flockwork/std';
 import { floats, growingLayout } from './shared/layout.ts';
 import * as prop from './shared/props.ts';
@@ -137,7 +138,7 @@ export const FloatingParticles = defineShader({
         const { dt, aspect, pointerX, pointerY } = readAgentFrame(frameParams);
         const count = sys.resolveCount(get('count'), 0);
         sys.writeParams({
-          color: prop.toVec4(getCpuValue('particleColor')),
+          color: getCpuValue('particleColor') as Color,
           domainX: aspect,
           overscan: 0.05,
           dragMul: agentFrame.expDecay(1.1, dt),

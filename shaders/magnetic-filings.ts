@@ -17,6 +17,7 @@ import {
   std,
   torque,
   type AgentFrame,
+  type Color,
 } from 'flockwork/std';
 import { floats, growingLayout, RAMP_BUFFERS } from './shared/layout.ts';
 import * as prop from './shared/props.ts';
@@ -165,8 +166,8 @@ export const MagneticFilings = defineShader({
         // The same count is denser on a narrow canvas.
         const crowd = count / ((frame.aspect + 2 * OVERSCAN) / 2);
         sys.writeParams({
-          colA: prop.toVec4(getCpuValue('colorA')),
-          colB: prop.toVec4(getCpuValue('colorB')),
+          colA: getCpuValue('colorA') as Color,
+          colB: getCpuValue('colorB') as Color,
           gridCols: cols,
           cellW,
           cellH,

@@ -15,6 +15,7 @@ import {
   stableFluid,
   std,
   wave,
+  type Color,
 } from 'flockwork/std';
 import { floats, growingLayout, RAMP_BUFFERS } from './shared/layout.ts';
 import * as prop from './shared/props.ts';
@@ -107,8 +108,8 @@ export const ParticleFlow = defineShader({
         const count = sys.resolveCount(get('count'), 0);
         const crowd = count / (aspect / 1.78);
         sys.writeParams({
-          colA: prop.toVec4(getCpuValue('colorA')),
-          colB: prop.toVec4(getCpuValue('colorB')),
+          colA: getCpuValue('colorA') as Color,
+          colB: getCpuValue('colorB') as Color,
           cursorX: pointerX * aspect,
           cursorY: pointerY,
           stirX: pointerDeltaX * aspect,

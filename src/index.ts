@@ -9,3 +9,6 @@ export { requestDevice } from './gpu/device.ts';
 export type { PassTime } from './gpu/profiler.ts';
 export * from './std/parts.ts';
 export { mount, type MountOptions, type View } from './web/mount.ts';
+export { arrows, motes, relief, volume, type Look } from './swarm/looks.ts';
+export { swarm, type SwarmOptions } from './swarm/swarm.ts';
+export { d } from 'typegpu';

@@ -14,6 +14,7 @@ const MAY_IMPORT = {
   shapes: ['image', 'core'],
   integrators: ['core', 'fluid'],
   std: ['image', 'core', 'forces', 'render', 'spawns', 'fluid', 'shapes', 'integrators'],
+  swarm: ['core', 'render'],
   web: ['gpu', 'core'],
   testing: ['gpu'],
 };

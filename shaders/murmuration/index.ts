@@ -10,6 +10,7 @@ import {
   part,
   readAgentFrame,
   renderAgents,
+  type Color,
 } from 'flockwork/std';
 import { floats, growingLayout, RAMP_BUFFERS } from '../shared/layout.ts';
 import * as prop from '../shared/props.ts';
@@ -122,10 +123,10 @@ export const Murmuration = defineShader({
         const nearness = scale / Math.max(1 - PERSPECTIVE * hawkZ, 0.3);
 
         sys.writeParams({
-          colA: prop.toVec4(getCpuValue('colorA')),
-          colB: prop.toVec4(getCpuValue('colorB')),
-          skyTop: prop.toVec4(getCpuValue('skyTop')),
-          skyHorizon: prop.toVec4(getCpuValue('skyHorizon')),
+          colA: getCpuValue('colorA') as Color,
+          colB: getCpuValue('colorB') as Color,
+          skyTop: getCpuValue('skyTop') as Color,
+          skyHorizon: getCpuValue('skyHorizon') as Color,
           hawkPlace: d.vec2f(hawkX * nearness, CENTER_Y - hawkY * nearness),
           hawkVelocity: d.vec2f(hawk.vel[0], -hawk.vel[1]).mul(nearness),
           hawkSpan: get('hawk') > 0 ? 0.016 * nearness : 0,

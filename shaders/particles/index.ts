@@ -11,6 +11,7 @@ import {
   readAgentFrame,
   renderAgents,
   type PropSpec,
+  type Color,
 } from 'flockwork/std';
 import { floats, growingLayout, RAMP_BUFFERS } from '../shared/layout.ts';
 import * as prop from '../shared/props.ts';
@@ -152,8 +153,8 @@ export const Particles = defineShader({
         const cursor = agentFrame.pointerToShapeLocal(frame, placement);
         const dither = agentFrame.r3SubCellOffset(frameParams.tick, 2 / GRID);
         sys.writeParams({
-          colA: prop.toVec4(getCpuValue('colorA')),
-          colB: prop.toVec4(getCpuValue('colorB')),
+          colA: getCpuValue('colorA') as Color,
+          colB: getCpuValue('colorB') as Color,
           rot: agentFrame.rotationMatrix(turn),
           ...sizes,
           dt: frame.dt,

@@ -1,12 +1,4 @@
-import {
-  colorSpaceOptions,
-  d,
-  transformColor,
-  transformColorSpace,
-  type Color,
-  type ColorSpace,
-  type PropSpec,
-} from 'flockwork/std';
+import { colorSpaceOptions, transformColor, transformColorSpace, type ColorSpace, type PropSpec } from 'flockwork/std';
 
 type Range = readonly [min: number, max: number];
 
@@ -78,12 +70,6 @@ export const trails: PropSpec<number> = {
 };
 
 export const ORIENTED_SHAPES = ['arrow', 'streak', 'square', 'dot', 'glow'] as const;
-
-/** A colour prop as a param. */
-export function toVec4(value: unknown): d.v4f {
-  const { x, y, z, w } = value as Color;
-  return d.vec4f(x, y, z, w);
-}
 
 /**
  * How much bodies shrink in a crowd of more than `roomy`. At 0.5 their total area would stay the

@@ -2,6 +2,7 @@
 export function show(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'function') return 'a function';
+  if (value instanceof Promise) return 'a Promise';
   if (Array.isArray(value) && value.length <= 4) return `[${value.map(show).join(', ')}]`;
   if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'an array' : 'an object';
   return typeof value === 'number' && Number.isInteger(value) && Math.abs(value) >= 1e4 && Math.abs(value) < 1e15

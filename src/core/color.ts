@@ -49,7 +49,10 @@ export const colorSpaceOptions: readonly { label: string; value: ColorSpace }[] 
 export function transformColor(css: string): Color {
   loadModes();
   const parsed = typeof css === 'string' ? parse(css.trim().toLowerCase()) : undefined;
-  if (!parsed) throw new TypeError(`${show(css)} is not a colour. Give a CSS colour, such as "#8ec5ff" or "tomato".`);
+  if (!parsed)
+    throw new TypeError(
+      `${show(css)} is not a colour. Give one written out, such as "#8ec5ff" or "tomato"; read a var() with getComputedStyle first.`,
+    );
   return toColor(parsed);
 }
 

@@ -1,11 +1,9 @@
 import type { Layout } from '../core/authoring/needs.ts';
 import { checkKeys } from '../core/check.ts';
 import { inLayout } from '../core/parts/in-layout.ts';
-import { sumOf, type Force } from '../core/parts/part.ts';
+import type { Force } from '../core/parts/part.ts';
 import { param, squareRoot } from '../core/parts/value.ts';
-import { align } from './align.ts';
-import { cohere } from './cohere.ts';
-import { separate } from './separate.ts';
+import { flock } from './flock.ts';
 
 /**
  * Separation, alignment and cohesion, each capped at `maxForce` and then weighted.
@@ -14,11 +12,12 @@ import { separate } from './separate.ts';
  */
 export function flocking(layout: Layout, options: { readonly maxAgents?: number } = {}): Force {
   checkKeys('force.flocking', 'option', options, ['maxAgents']);
-  const radius = squareRoot(param('perceptionSq'));
-  const rules = [
-    separate({ radius: squareRoot(param('sepRadiusSq')), weight: param('sepW') }),
-    align({ radius, weight: param('aliW') }),
-    cohere({ radius, weight: param('cohW') }),
-  ];
-  return inLayout('force.flocking', layout, sumOf('flocking', rules));
+  const rules = flock({
+    radius: squareRoot(param('perceptionSq')),
+    separationRadius: squareRoot(param('sepRadiusSq')),
+    separation: param('sepW'),
+    alignment: param('aliW'),
+    cohesion: param('cohW'),
+  });
+  return inLayout('force.flocking', layout, rules);
 }

@@ -1,22 +1,44 @@
 import { part, type Force } from '../core/parts/part.ts';
-import type { AnyVec, Tunable, Value } from '../core/parts/value.ts';
+import type { Sight } from '../core/parts/sense.ts';
+import { derived, param, type AnyVec, type Tunable, type Value } from '../core/parts/value.ts';
 import { steer } from '../core/parts/vector.ts';
+import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
 
-export interface NeighborRule {
-  /** How far the rule sees, in world units. */
-  readonly radius: Tunable;
-  /** Default 1. */
-  readonly weight?: Tunable;
+/** `radius` defaults to what suits a swarm's count: the param `sight`, or else 0.12. Separation takes half. */
+export interface NeighborRule extends BehaviorOptions, Partial<Sight> {}
+
+export const SIGHT_OPTIONS = ['radius', 'fov', 'nearest'];
+
+export function scaled(length: Tunable, share: number): Value<number> {
+  return derived(
+    [length],
+    (given) => `${given} * ${share.toFixed(3)}`,
+    (given) => given * share,
+  );
 }
 
-/** Weighted Reynolds steering along a direction. */
-export function steerAlong(name: string, direction: Value<AnyVec>, weight: Tunable): Force {
+export const usualSight = (): Value<number> => param('sight', { default: 0.12 });
+
+/** Reynolds steering along a direction that is sensed among the neighbours. */
+export function neighborRule(
+  name: string,
+  options: NeighborRule,
+  usual: Tunable,
+  sensed: (sight: Sight) => Value<AnyVec>,
+): Force {
+  return behavior(name, options, SIGHT_OPTIONS, PRIORITY.group, () =>
+    steerAlong(name, sensed({ radius: options.radius ?? usual, fov: options.fov, nearest: options.nearest })),
+  );
+}
+
+/** Top speed along a direction, minus the velocity, within `maxForce`. Nothing for a zero direction. */
+export function steerAlong(name: string, direction: Value<AnyVec>): Force {
   return part({
     name,
-    inputs: { direction, weight },
+    inputs: { direction },
     force: (agent, input) => {
       'use gpu';
-      return steer(agent, input.direction).mul(input.weight);
+      return steer(agent, input.direction);
     },
   });
 }

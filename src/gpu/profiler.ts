@@ -1,7 +1,8 @@
 import { readBuffer } from './readback.ts';
 import type { Recorder } from './recorder.ts';
 
-const MAX_PASSES = 2048;
+/** A query set holds at most 4,096 timestamps. */
+const PASSES_PER_SET = 2048;
 
 /** GPU time spent in one kernel, summed over its dispatches. */
 export interface PassTime {
@@ -21,15 +22,15 @@ export async function profile(recorder: Recorder, record: () => void): Promise<P
   if (!device.features.has('timestamp-query')) {
     throw new Error('Profiling needs a device with the "timestamp-query" feature. Ask for it in requestDevice.');
   }
-  const querySet = device.createQuerySet({ type: 'timestamp', count: MAX_PASSES * 2 });
-  const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
-  const results = device.createBuffer({ label: 'timestamps', size: MAX_PASSES * 16, usage });
+  const sets: GPUQuerySet[] = [];
   const names: string[] = [];
+  let results: GPUBuffer | undefined;
   try {
     recorder.profiler = {
       time(name) {
-        const first = (names.push(name) - 1) * 2;
-        return { querySet, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
+        const first = ((names.push(name) - 1) % PASSES_PER_SET) * 2;
+        if (first === 0) sets.push(device.createQuerySet({ type: 'timestamp', count: PASSES_PER_SET * 2 }));
+        return { querySet: sets.at(-1)!, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
       },
     };
     try {
@@ -37,7 +38,10 @@ export async function profile(recorder: Recorder, record: () => void): Promise<P
     } finally {
       recorder.profiler = undefined;
     }
-    recorder.commands.resolveQuerySet(querySet, 0, names.length * 2, results, 0);
+    const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
+    results = device.createBuffer({ label: 'timestamps', size: sets.length * PASSES_PER_SET * 16, usage });
+    for (const [index, set] of sets.entries())
+      recorder.commands.resolveQuerySet(set, 0, set.count, results, index * PASSES_PER_SET * 16);
     const nanoseconds = new BigInt64Array(await readBuffer(recorder, results, names.length * 16));
     const times = new Map<string, PassTime>();
     names.forEach((name, index) => {
@@ -49,7 +53,7 @@ export async function profile(recorder: Recorder, record: () => void): Promise<P
     return [...times.values()];
   } finally {
     recorder.submit();
-    querySet.destroy();
-    results.destroy();
+    for (const set of sets) set.destroy();
+    results?.destroy();
   }
 }

@@ -31,6 +31,7 @@ export function orientation2d(layout: Layout, options: Orientation2dOptions): Ke
   if (!Array.isArray(torques)) throw new TypeError(`${owner}'s torques are ${show(torques)}. Give an array of them.`);
 
   return agentKernel({ name, owner, layout, state: STATE_DIRECTOR }, (scope) => {
+    spaceOf(scope, { max: [aspect, 1] }, 'open');
     const [home, field, dt] = [
       scope.read(options.home, 'home'),
       scope.read(options.fieldAt, 'fieldAt'),
@@ -43,7 +44,6 @@ export function orientation2d(layout: Layout, options: Orientation2dOptions): Ke
       scope.read(param(key)),
     );
     return {
-      space: spaceOf(scope, { max: [aspect, 1] }, 'open'),
       body: `
   let spin = (row.w + (${turning.join(' + ') || '0.0'}) * ${dt}) * exp(-${damping} * ${dt});
   let turned = row.z + spin * ${dt};

@@ -4,7 +4,7 @@ import { textureNeed, type Layout } from '../core/authoring/needs.ts';
 import { checkKeys, show } from '../core/check.ts';
 import { agentKernel } from '../core/motion/agent-kernel.ts';
 import { integrate, type IntegratorOptions } from '../core/motion/integrator.ts';
-import { STATE_3D } from '../core/motion/state.ts';
+import { LOADED, STATE_3D } from '../core/motion/state.ts';
 import { part, type Force } from '../core/parts/part.ts';
 import { aspect } from '../core/parts/space.ts';
 import { column, param, type Tunable, type Value } from '../core/parts/value.ts';
@@ -83,7 +83,9 @@ export function relief(layout: Layout, options: ReliefOptions = {}): Kernel {
     return {
       body: `
   let gridName = dot(${scope.read(grid)}, vec2f(1.0, 4099.0));
-  if (row[0].w != gridName || $.col[slot].a < ${scope.read(minAlpha, 'minAlpha')} || ${scope.read(param('snap', { default: 0 }))} > 0.0) {
+  if (row[0].w == ${LOADED}) {
+    $.pos[slot].w = gridName;
+  } else if (row[0].w != gridName || $.col[slot].a < ${scope.read(minAlpha, 'minAlpha')} || ${scope.read(param('snap', { default: 0 }))} > 0.0) {
     $.pos[slot] = vec4f(${home}, gridName);
     $.vel[slot] = vec4f();
   }

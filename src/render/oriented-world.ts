@@ -7,7 +7,7 @@ import { column, param, type Tunable, type Value } from '../core/parts/value.ts'
 import { rampResolve, type Ramp } from './ramp.ts';
 import { resolve } from './resolve.ts';
 import type { AgentShape } from './shapes.ts';
-import { splat, type Renderer, type RendererOptions } from './splat.ts';
+import { flatView, splat, type Renderer, type RendererOptions } from './splat.ts';
 
 export interface OrientedWorldOptions extends RendererOptions {
   /** The side of a fixed square output. Leave it out to follow `output.size`. */
@@ -60,12 +60,15 @@ export function orientedWorld(layout: Layout, options: OrientedWorldOptions = {}
   return {
     splat: splat({ owner, name, layout, state, shape: shape as AgentShape, comet, radiusCap }, (scope) => ({
       setup: `let speed = length(agent.vel);${byAngle ? '\n  let facing = row.z - row.w * $.clock.lag;' : ''}`,
-      center: 'agent.pos',
+      center: flatView(scope).place('agent.pos'),
       heading: byAngle ? 'vec2f(cos(facing), sin(facing))' : 'select(vec2f(1.0, 0.0), unit(agent.vel), speed > 1e-12)',
       radius: scope.read(options.bodyRadius ?? param('bodyR'), 'bodyRadius'),
       length: `clamp(${scope.read(options.stretch ?? 1, 'stretch')}, 0.1, 16.0)`,
       brightness: scope.read(options.brightness ?? 1, 'brightness'),
-      trail: ramp.trails === undefined ? undefined : { speed: 'speed', kept: scope.read(ramp.trails) },
+      trail:
+        ramp.trails === undefined
+          ? undefined
+          : { speed: `(speed * ${flatView(scope).scale})`, kept: scope.read(ramp.trails) },
       sums: {
         accumE: '1.0',
         accumS:

@@ -5,7 +5,7 @@ import { STATE_2D } from '../core/motion/state.ts';
 import { param, type Tunable, type Value } from '../core/parts/value.ts';
 import { resolve } from './resolve.ts';
 import type { AgentShape } from './shapes.ts';
-import { splat, type Renderer, type RendererOptions } from './splat.ts';
+import { flatView, splat, type Renderer, type RendererOptions } from './splat.ts';
 
 export interface PointWorldOptions extends RendererOptions {
   /** The side of a fixed square output. Leave it out to follow `output.size`. */
@@ -40,7 +40,7 @@ export function pointWorld(layout: Layout, options: PointWorldOptions = {}): Ren
     splat: splat(
       { owner, name: names?.splat ?? 'splat', layout, state: STATE_2D, shape: shape as AgentShape, radiusCap },
       (scope) => ({
-        center: place ? scope.read(place, 'place') : 'agent.pos',
+        center: flatView(scope).place(place ? scope.read(place, 'place') : 'agent.pos'),
         radius: scope.read(options.bodyRadius ?? param('bodyR'), 'bodyRadius'),
         brightness: scope.read(options.brightness ?? 1, 'brightness'),
         softness: scope.read(options.softness ?? param('softness'), 'softness'),

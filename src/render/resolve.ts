@@ -4,6 +4,7 @@ import type { PipelineSpec } from '../core/authoring/bake.ts';
 import { threadPass, type Kernel, type Params } from '../core/authoring/kernel.ts';
 import type { Layout } from '../core/authoring/needs.ts';
 import { checkNumber } from '../core/check.ts';
+import { liveUniform } from '../core/parts/live.ts';
 import { Scope } from '../core/parts/scope.ts';
 import { float, type Tunable } from '../core/parts/value.ts';
 import { ALPHA_PER_ENERGY, STEPS_PER_ENERGY, sumBuffer, SUM_LIMIT, TRAIL_RATE } from './splat.ts';
@@ -57,23 +58,32 @@ export function resolve({ owner, name, layout, res, exposure, trails, coloring }
   const kernel: Kernel = {
     name,
     layout,
+    role: 'resolve',
     needs: scope.needs,
     build(host) {
       const table = coloring.table?.();
+      const live = liveUniform(scope.lives);
       // Each pixel has one thread, so the sums are bound again without their atomics.
       const sums = coloring.sums.map((key, index) => [`sums${index}`, host.buffer(key)] as const);
       const bindings: Record<string, TgpuLayoutEntry> = {
         ...Object.fromEntries(sums.map(([key]) => [key, { storage: d.arrayOf(d.u32), access: 'mutable' }])),
+        ...live.bindings,
         picture: { storageTexture: d.textureStorage2d('rgba16float', 'write-only') },
         ...(table && { table: { uniform: table.uniform.schema } }),
       };
-      const resources = { ...Object.fromEntries(sums), picture: host.output, ...(table && { table: table.uniform }) };
+      const resources = {
+        ...Object.fromEntries(sums),
+        ...live.resources,
+        picture: host.output,
+        ...(table && { table: table.uniform }),
+      };
       const source = { name, layout, code: coloring.declarations ?? '', bindings, uses: scope.uses };
       const dispatch = threadPass(host, 2, body, source, resources);
       return {
-        run({ recorder, params }, threads) {
-          table?.update(params);
-          dispatch(recorder, threads);
+        run(moment, threads) {
+          table?.update(moment.params);
+          live.update(moment);
+          dispatch(moment.recorder, threads);
         },
       };
     },

@@ -5,7 +5,7 @@ import { checkChoice, checkNumber } from '../core/check.ts';
 import { agentKernel } from '../core/motion/agent-kernel.ts';
 import type { StateFormat } from '../core/motion/state.ts';
 import type { Scope } from '../core/parts/scope.ts';
-import { float } from '../core/parts/value.ts';
+import { float, param } from '../core/parts/value.ts';
 import { AGENT_SHAPES, GLOW_REACH, shapeCode, type AgentShape } from './shapes.ts';
 
 /** Fixed-point steps in one unit of energy. A pixel's alpha is 1 − exp(−1.6 × energy). */
@@ -68,6 +68,13 @@ export interface SplatOptions {
   readonly radiusCap: number;
 }
 
+/** WGSL that takes a flat world's units to the canvas's. Optional params: viewScale, viewX, viewY. */
+export function flatView(scope: Scope): { readonly scale: string; place(point: string): string } {
+  const scale = scope.read(param('viewScale', { default: 1 }));
+  const shift = scope.read([param('viewX', { default: 0 }), param('viewY', { default: 0 })]);
+  return { scale, place: (point) => `${point} * ${scale} + ${shift}` };
+}
+
 export function sumBuffer(key: string): Need {
   return { kind: 'pixels', key, type: d.atomic(d.u32), writes: true };
 }
@@ -80,7 +87,7 @@ export function splat(options: SplatOptions, stampOf: (scope: Scope) => Stamp): 
   const { owner, comet = false } = options;
   const shape = checkChoice(`${owner}'s shape`, options.shape, AGENT_SHAPES);
   const radiusCap = checkNumber(`${owner}'s largest radius`, options.radiusCap, { min: 0.5, max: 128 });
-  const kernel = agentKernel({ ...options, drawing: true }, (scope) => {
+  const kernel = agentKernel({ ...options, role: 'splat' }, (scope) => {
     const stamp = stampOf(scope);
     const keys = Object.keys(stamp.sums);
     scope.require([...keys, ...(stamp.occlusion ? [stamp.occlusion.key] : [])].map(sumBuffer));

@@ -20,6 +20,8 @@ export interface VolumeOptions extends RendererOptions {
   readonly perspective?: Tunable;
   /** From 0 to 1. Default: the speed times the param `speedColorK`. */
   readonly agitation?: Tunable;
+  /** The radius in 1024ths of the canvas's height. Default: the param `size`. */
+  readonly size?: Tunable;
   /** Per agent, on top of the perspective's. Default 1. */
   readonly brightness?: Tunable;
   /** Dims the tail of an arrow, streak or glow, and draws a glow out along its heading. */
@@ -36,6 +38,7 @@ const OPTIONS = [
   'extQ',
   'perspective',
   'agitation',
+  'size',
   'brightness',
   'comet',
   'ramp',
@@ -70,7 +73,7 @@ export function volume(layout: Layout, options: VolumeOptions = {}): Renderer {
   let across = flight.xy + seen.xy * ${k} * flight.z * nearness;
   let glide = toCanvas * across;`,
         center: `${scope.read([param('centerX'), param('centerYv')])} * vec2f($.clock.aspect, 1.0) + toCanvas * seen.xy`,
-        radius: `${scope.read(param('size'))} * ${float(1 / SIZE_REF_RES)} * nearness`,
+        radius: `${scope.read(options.size ?? param('size'), 'size')} * ${float(1 / SIZE_REF_RES)} * nearness`,
         // Agents fade out just before they would pass through the camera.
         brightness: `${scope.read(options.brightness ?? 1, 'brightness')} * min(nearness * nearness, 4.0) * saturate(room * 10.0 - 1.0)`,
         softness: scope.read(param('softness')),

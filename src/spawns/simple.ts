@@ -67,7 +67,7 @@ export function makeRestingDirectorInit(
 ): Kernel {
   const owner = 'makeRestingDirectorInit';
   checkKeys(owner, 'option', options, ['home']);
-  return agentKernel({ name: name ?? 'spawn', owner, layout, state: STATE_DIRECTOR }, (scope) => ({
+  return agentKernel({ name: name ?? 'spawn', owner, layout, state: STATE_DIRECTOR, role: 'spawn' }, (scope) => ({
     body: `$.agents[slot] = vec4f(${scope.read(options.home, 'home')}, ${scope.read(restAngle(param('restMode', { default: 0 })))}, 0.0);`,
   }));
 }

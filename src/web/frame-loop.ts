@@ -13,7 +13,8 @@ export class FrameLoop {
 
   constructor(queue: GPUQueue, tickSeconds: number, frame: (seconds: number) => void) {
     this.#queue = queue;
-    this.#tickSeconds = tickSeconds;
+    // Faster ticks come several to a frame anyway, which is no sign of overload.
+    this.#tickSeconds = Math.max(tickSeconds, 1 / 60);
     this.#frame = frame;
   }
 
@@ -28,7 +29,8 @@ export class FrameLoop {
 
   readonly #onRefresh = (nowMs: number): void => {
     this.#request = requestAnimationFrame(this.#onRefresh);
-    if (this.#inFlight >= MAX_IN_FLIGHT) return;
+    // Firefox notices finished work only on a submit, or else ten times a second.
+    if (this.#inFlight >= MAX_IN_FLIGHT) return this.#queue.submit([]);
     const elapsed = Math.max(nowMs - (this.#previousMs ?? nowMs), 0) / 1000;
     this.#previousMs = nowMs;
     // A GPU that cannot tick in real time falls further behind with each tick of catching up.

@@ -5,7 +5,7 @@ import { checkKeys, show } from '../core/check.ts';
 import type { ChildSource } from '../core/runtime/child.ts';
 import { createSim } from '../core/runtime/create-sim.ts';
 import { fitSize } from '../core/runtime/extent.ts';
-import { DEFAULT_MAX_PIXELS, SIM_OPTIONS } from '../core/runtime/settings.ts';
+import { DEFAULT_MAX_PIXELS, settingsOf, SIM_OPTIONS } from '../core/runtime/settings.ts';
 import type { Sim, SimOptions } from '../core/runtime/sim.ts';
 import { measureCanvas, watchCanvasSize } from './canvas-size.ts';
 import { FrameLoop } from './frame-loop.ts';
@@ -23,7 +23,7 @@ export interface MountOptions<Props = AnyProps> extends Omit<SimOptions<Props>, 
 
 /** A definition playing on a canvas. */
 export interface View<Props = AnyProps> {
-  /** Resolves once the first frame is drawn, with the child if it loads, or the view is destroyed. Rejects if it cannot start. */
+  /** Resolves once the first frame is drawn, with the child if it loads, or the view is destroyed. Rejects if it cannot start; a later `set` tries again. */
   readonly ready: Promise<void>;
   /** Undefined before `ready` and after `destroy`. */
   readonly sim: Sim<Props> | undefined;
@@ -73,10 +73,14 @@ class MountedView implements View {
   #lastPointer: Point | null = null;
   #lastError = '';
   #loop: FrameLoop | undefined;
-  readonly #started: Promise<void>;
+  #started: Promise<void>;
+  /** Set after a failed start: other props may be all that it takes. */
+  #retry: (() => void) | undefined;
+  #child: ChildSource | null = null;
   #childRequests = 0;
 
   constructor(canvas: HTMLCanvasElement, definition: Definition, options: MountOptions) {
+    settingsOf(options);
     this.#defaults = PropValues.defaults(definition.name, definition.props);
     this.set(options.props ?? {});
     this.#canvas = canvas;
@@ -92,14 +96,26 @@ class MountedView implements View {
     this.#started = this.#start(definition, options);
     // The agents do not wait for a slow child.
     const childShown = options.child ? this.setChild(options.child) : undefined;
-    this.ready = this.#started.then(() => childShown);
-    this.ready.catch((error: Error) => this.#report(error));
+    this.ready = this.#started.then(
+      () => childShown,
+      (error: unknown) => (signal.aborted ? undefined : Promise.reject(error)),
+    );
+    const failed = (error: Error): void => {
+      this.#retry = () => {
+        this.#retry = undefined;
+        this.#started = this.#start(definition, options);
+        this.#started.then(() => this.setChild(this.#child), failed);
+      };
+      this.#report(error);
+    };
+    this.ready.catch(failed);
   }
 
   set(props: AnyProps): void {
     if (!this.sim) {
       this.#defaults.with(props);
       this.#props = { ...this.#props, ...props };
+      this.#retry?.();
       return;
     }
     this.sim.set(props);
@@ -108,6 +124,7 @@ class MountedView implements View {
 
   async setChild(child: ChildSource | null): Promise<void> {
     const request = ++this.#childRequests;
+    this.#child = child;
     await this.#started.catch(() => {});
     if (request !== this.#childRequests) return;
     await this.sim?.setChild(child).then(
@@ -136,6 +153,7 @@ class MountedView implements View {
   async #start(definition: Definition, options: MountOptions): Promise<void> {
     const { autoplay: _autoplay, onError: _onError, child: _child, device: ownDevice, ...simOptions } = options;
     const { signal } = this.#lifetime;
+    const first = this.#props;
     const device = ownDevice ?? (await sharedDevice());
     if (signal.aborted) return;
     const context = this.#canvas.getContext('webgpu');
@@ -144,7 +162,7 @@ class MountedView implements View {
 
     const size = this.#fitted(device, options);
     const target = { format, texture: () => this.#currentTexture(context) };
-    const sim = await createSim(device, definition, { ...simOptions, props: this.#props, size, target });
+    const sim = await createSim(device, definition, { ...simOptions, props: first, size, target });
     if (signal.aborted) return sim.destroy();
     context.configure({ device, format, alphaMode: 'premultiplied' });
     signal.addEventListener('abort', () => context.unconfigure());
@@ -161,7 +179,8 @@ class MountedView implements View {
       sim.set(this.#props);
       await sim.draw();
     } catch (error) {
-      if (!signal.aborted) throw error;
+      this.#report(error as Error);
+      await this.#redraw();
     }
     if (this.playing) this.#loop?.start();
   }

@@ -1,5 +1,6 @@
 import { d } from 'typegpu';
 import { checkChoice, checkKeys, checkNumber } from '../check.ts';
+import type { Color } from '../color.ts';
 import type { Baked, Step } from './bake.ts';
 import type { Compose } from './compose.ts';
 import type { FrameParams, Size } from './frame.ts';
@@ -31,9 +32,16 @@ export interface FrameRequest {
   readonly grid?: Size;
 }
 
+type ParamValues<Fields> = {
+  readonly [Key in keyof Fields]: Fields[Key] extends d.Vec4f
+    ? d.InferInput<d.Vec4f> | Color
+    : d.InferInput<Fields[Key]>;
+};
+
 /** The frame callback's handle on the simulation. */
 export interface AgentSystem<ParamsStruct extends d.WgslStruct = d.WgslStruct> {
-  writeParams(values: d.InferInput<ParamsStruct>): void;
+  /** Every field must be given. A vec4f also takes a colour prop as it comes from `transformColor`. */
+  writeParams(values: ParamValues<ParamsStruct['propTypes']>): void;
   /** Rounds a count and holds it between `min` (default 16) and `countCap`. */
   resolveCount(raw: number, min?: number): number;
   /** The program's steps. Spawning is taken care of: on the first tick, on a reseed, and as the count grows. */

@@ -3,7 +3,7 @@ import { checkChoice, checkKeys, checkNumber, show } from '../check.ts';
 import type { AgentSimConfig, External, PropContext } from './agent-sim.ts';
 import type { Size } from './frame.ts';
 import { functionKernel, type Kernel, type ThreadFunction } from './kernel.ts';
-import { arrayOf, type Need } from './needs.ts';
+import { arrayOf, checkPropNeeds, type Need } from './needs.ts';
 
 const THREADS = ['agents', 'max', 'grid', 'fixed', 'pixels'] as const;
 const PHASES = ['tick', 'draw'] as const;
@@ -67,7 +67,15 @@ export function bake(owner: string, config: AgentSimConfig, context: PropContext
     phase = pipelines[name].phase;
   }
 
+  checkOrder(
+    owner,
+    order.map((name) => pipelines[name]!),
+    Object.values(pipelines),
+    baked.initStep,
+  );
+
   const needs = Object.values(pipelines).flatMap((step) => step.kernel.needs);
+  checkPropNeeds(owner, needs, context.getCpuValue);
   const outputSize = baked.outputSize ?? config.output.size ?? 'canvas';
   checkPicture(owner, config, outputSize, Object.values(pipelines));
   return {
@@ -100,6 +108,28 @@ function toStep(owner: string, config: AgentSimConfig, name: string, spec: Pipel
     for (const side of [width, height]) checkNumber(`"size" of ${what}`, side, { min: 0, integer: true });
   const size: Size = [width ?? 0, height];
   return { name, kernel, threads, size, phase: checkChoice(`"phase" of ${what}`, spec.phase ?? phase, PHASES) };
+}
+
+/** Each of these mistakes would otherwise give a blank or frozen canvas, and no error. */
+function checkOrder(owner: string, program: readonly Step[], all: readonly Step[], initStep: string | undefined): void {
+  const spawn =
+    program.find(({ kernel }) => kernel.role === 'spawn') ??
+    (initStep ? undefined : all.find(({ kernel }) => kernel.role === 'spawn'));
+  if (spawn)
+    throw new TypeError(
+      `${owner}'s step "${spawn.name}" spawns agents. Give it as \`initStep\`, and leave it out of the program.`,
+    );
+  const late = program.find(({ kernel, phase }) => kernel.role === 'move' && phase === 'draw');
+  if (late)
+    throw new TypeError(
+      `${owner}'s step "${late.name}" moves agents, but comes after the drawing begins. Put it before the splat.`,
+    );
+  const roles = program.map(({ kernel }) => kernel.role);
+  // A kernel of the user's own may stand in for either half of a renderer.
+  const drawsByHand = program.some(({ kernel, phase }) => !kernel.role && phase === 'draw');
+  const [splat, resolve] = [roles.lastIndexOf('splat'), roles.lastIndexOf('resolve')];
+  if (drawsByHand || (splat < 0 && resolve < 0) || (splat >= 0 && resolve > splat)) return;
+  throw new TypeError(`${owner}'s program must list its renderer's splat, and then its resolve.`);
 }
 
 function checkPicture(owner: string, config: AgentSimConfig, size: Size | 'canvas', steps: readonly Step[]): void {

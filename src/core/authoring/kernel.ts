@@ -4,6 +4,7 @@ import type { Recorder } from '../../gpu/recorder.ts';
 import { entryPoint, LANES, type ShaderSource } from '../../gpu/shader.ts';
 import { Uniform } from '../../gpu/uniform.ts';
 import type { StateFormat } from '../motion/state.ts';
+import type { Point } from './frame.ts';
 import type { Layout, Need } from './needs.ts';
 
 /** The values last given to `writeParams`. */
@@ -26,6 +27,11 @@ export interface Moment {
   readonly params: Params;
   readonly count: number;
   readonly aspect: number;
+  /** Seconds per tick. */
+  readonly dt: number;
+  readonly pointer: Point | null;
+  /** A prop after its transform. */
+  readonly prop: (key: string) => unknown;
   /** Numbers that kernels keep between ticks. Snapshots hold them, and a respawn clears them. */
   readonly notes: Record<string, readonly number[]>;
 }
@@ -60,6 +66,8 @@ export interface Kernel {
   readonly name: string;
   readonly layout: Layout;
   readonly needs: readonly Need[];
+  /** What it is for, so that a program in the wrong order can be refused. */
+  readonly role?: 'spawn' | 'move' | 'splat' | 'resolve' | undefined;
   /** Where it keeps positions and velocities, if it touches them. */
   readonly state?: StateFormat | undefined;
   build(host: Host): Stage;
@@ -110,6 +118,7 @@ export function sequence(name: string, kernels: readonly Kernel[]): Kernel {
     name,
     layout: kernels[0]!.layout,
     state: kernels[0]!.state,
+    role: kernels.at(-1)!.role,
     needs: kernels.flatMap((kernel) => kernel.needs),
     build(host) {
       const stages = kernels.map((kernel) => kernel.build(host));

@@ -1,11 +1,12 @@
 import { d, type TgpuBindGroupLayout } from 'typegpu';
+import { show } from '../check.ts';
 
 export type Layout = TgpuBindGroupLayout;
 
 /** Something that a part or kernel expects to find in the layout. */
 export interface Need {
-  /** A field of `params`; an array with an element per agent, per output pixel, or `length` in all; a 2D texture. */
-  readonly kind: 'param' | 'column' | 'pixels' | 'cells' | 'texture';
+  /** A field of `params`; an array with an element per agent, per output pixel, or `length` in all; a 2D texture; a prop. */
+  readonly kind: 'param' | 'column' | 'pixels' | 'cells' | 'texture' | 'prop';
   readonly key: string;
   /** The field's type, or the array's element type. */
   readonly type: d.AnyWgslData;
@@ -44,11 +45,22 @@ export function checkLayout(owner: string, layout: Layout): void {
 export function checkNeeds(owner: string, layout: Layout, needs: readonly Need[]): void {
   checkLayout(owner, layout);
   for (const need of needs) {
+    if (need.kind === 'prop') continue;
     const fault = (need.kind === 'param' ? paramFault : need.kind === 'texture' ? textureFault : arrayFault)(
       layout,
       need,
     );
     if (fault) throw new TypeError(`${owner} needs ${fault}`);
+  }
+}
+
+export function checkPropNeeds(owner: string, needs: readonly Need[], prop: (key: string) => unknown): void {
+  for (const { kind, key } of needs) {
+    const value = kind === 'prop' ? prop(key) : 0;
+    if (typeof value === 'number' || typeof value === 'boolean') continue;
+    throw new TypeError(
+      `${owner} uses prop("${key}") as a number, but ${value === undefined ? 'has no such prop' : `it is ${show(value)}`}. Add \`${key}: 1\` to its props.`,
+    );
   }
 }
 

@@ -1,4 +1,5 @@
 import { checkChoice, checkKeys, checkNumber, show, type Bounds } from '../check.ts';
+import { isJson } from '../json.ts';
 import type { GpuClass } from './tier.ts';
 
 /** Hints for an editor. They are not enforced. */
@@ -78,8 +79,13 @@ export class PropValues {
     const runtime = new Map(this.#runtime);
     for (const [key, change] of Object.entries(changes)) {
       const spec = this.specs[key]!;
-      given[key] = change === undefined ? spec.default : change;
-      if (runtime.has(key) && given[key] === this.given[key]) continue;
+      const value = change === undefined ? spec.default : change;
+      // Plain objects are copied and compared by value, since a caller may change one and give it again.
+      const plain = typeof value === 'object' && isJson(value);
+      const old = this.given[key];
+      if (runtime.has(key) && (plain ? isJson(old) && JSON.stringify(value) === JSON.stringify(old) : value === old))
+        continue;
+      given[key] = plain ? structuredClone(value) : value;
       runtime.set(key, { value: toRuntime(`${this.owner}'s prop "${key}"`, spec, given[key]) });
     }
     return new PropValues(this.owner, this.specs, given, runtime);
@@ -99,6 +105,11 @@ export class PropValues {
     return waits.length > 0 ? Promise.all(waits) : undefined;
   }
 
+  /** Whether a prop has a `load` that has not finished, or not begun. */
+  isLoading(key: string): boolean {
+    return this.specs[key]?.load !== undefined && this.#runtime.get(key)?.loading !== null;
+  }
+
   /** Whether going from these props to `next` needs a new bake. */
   rebakesFor(next: PropValues): boolean {
     return Object.entries(this.specs).some(([key, spec]) => {
@@ -111,7 +122,11 @@ export class PropValues {
 function toRuntime(what: string, spec: PropSpec<unknown>, value: unknown): unknown {
   if (spec.choices) checkChoice(what, value, spec.choices);
   else if (typeof spec.default === 'number') checkNumber(what, value, spec);
-  else if (!spec.transform && spec.default !== null && typeof value !== typeof spec.default) {
+  else if (
+    (!spec.transform || typeof spec.default !== 'object') &&
+    spec.default !== null &&
+    typeof value !== typeof spec.default
+  ) {
     throw new TypeError(`${what} is ${show(value)}. Give a ${typeof spec.default}, such as ${show(spec.default)}.`);
   }
   try {
@@ -129,6 +144,11 @@ function refuse(what: string, cause: unknown): never {
 export function makeCpuValueGetter(getCpuValue: (key: string) => unknown): (key: string, fallback?: number) => number {
   return (key, fallback) => {
     const value = getCpuValue(key);
-    return typeof value === 'number' ? value : checkNumber(`The prop "${key}"`, fallback ?? value);
+    if (typeof value === 'number' || fallback !== undefined) return typeof value === 'number' ? value : fallback!;
+    throw new TypeError(
+      value === undefined
+        ? `There is no prop "${key}". Check its spelling.`
+        : `The prop "${key}" is ${show(value)}, not a number. Read it with getCpuValue.`,
+    );
   };
 }

@@ -1,15 +1,15 @@
-import type { TgpuLayoutEntry } from 'typegpu';
-import type { Slot } from '../../gpu/pass.ts';
 import { threadPass, type Host, type Kernel, type Stage } from '../authoring/kernel.ts';
 import type { Layout } from '../authoring/needs.ts';
 import { wgslHelpers } from '../parts/code.ts';
+import { liveUniform } from '../parts/live.ts';
 import { hash } from '../parts/random.ts';
 import { Scope } from '../parts/scope.ts';
 import { param, type Tunable } from '../parts/value.ts';
-import { neighborLoop } from './search-kernels.ts';
+import { previousRows } from './previous.ts';
+import { neighborLookup, neighborLoop } from './search-kernels.ts';
 import { neighborSearch } from './search.ts';
 import type { StateFormat } from './state.ts';
-import { followWorld, type Space } from './world.ts';
+import { followWorld } from './world.ts';
 
 /** A speed or force that nothing reaches, yet whose square is still an f32. */
 export const UNLIMITED = 1e15;
@@ -20,8 +20,8 @@ export interface AgentKernelOptions {
   readonly owner: string;
   readonly layout: Layout;
   readonly state: StateFormat;
-  /** Whether it draws, and so sees agents at the moment drawn. */
-  readonly drawing?: boolean;
+  /** A splat sees agents at the moment drawn. */
+  readonly role?: Kernel['role'];
   readonly maxSpeed?: Tunable | undefined;
   readonly maxForce?: Tunable | undefined;
 }
@@ -30,10 +30,6 @@ export interface AgentKernelCode {
   /** Statements that see `agent`, `slot`, `row` and whatever was read from the scope. */
   readonly body: string;
   readonly declarations?: string;
-  readonly bindings?: Readonly<Record<string, TgpuLayoutEntry>>;
-  readonly resources?: (host: Host) => Readonly<Record<string, Slot>>;
-  /** The world that the agents move in. Only a kernel that has one can use senses. */
-  readonly space?: Space;
 }
 
 /**
@@ -45,16 +41,17 @@ export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) =
   const scope = new Scope(owner, layout, state.dims);
   scope.require(state.needs);
   // The last tick moved the agent by its velocity, so stepping back along it interpolates.
-  if (options.drawing) scope.beforeSearch.push('agent.pos -= agent.vel * $.clock.lag;');
+  if (options.role === 'splat') scope.beforeSearch.push('agent.pos -= agent.vel * $.clock.lag;');
   const fallbacks = { maxSpeed: 1, maxForce: UNLIMITED };
   for (const trait of ['maxSpeed', 'maxForce'] as const) {
     const value = scope.read(options[trait] ?? param(trait, { default: fallbacks[trait] }), trait);
     if (scope.senses.length > 0) throw new TypeError(`${owner}'s ${trait} cannot depend on a sense.`);
     scope.beforeSearch.push(`agent.${trait} = ${value};`);
   }
-  const { body, declarations = '', bindings, resources, space } = write(scope);
+  const { body, declarations = '' } = write(scope);
+  const { space } = scope;
 
-  const stored = options.drawing && scope.beforeSearch.find((statement) => statement.startsWith('$.'));
+  const stored = options.role === 'splat' && scope.beforeSearch.find((statement) => statement.startsWith('$.'));
   if (stored)
     throw new TypeError(
       `${owner} was given a part that stores its result, but a drawing may not change the agents. Read the column instead.`,
@@ -70,26 +67,34 @@ export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) =
     `let row = ${firstSense ? '$.sorted[index]' : state.load('slot')};`,
     `var agent = ${scope.use(scope.Agent)}(${state.position('row')}, ${state.velocity('row')}, slot, 0.0, 0.0);`,
     ...scope.beforeSearch,
-    firstSense && space
-      ? neighborLoop(state, space.torus, scope.senses, { Neighbor: scope.use(scope.Neighbor), hash: scope.use(hash) })
-      : '',
+    firstSense && space ? neighborLoop(state.dims, space.torus, scope.senses, scope.use(hash)) : '',
     ...scope.afterSearch,
     body.trim(),
   ].join('\n  ');
 
+  const lookup = firstSense && space ? neighborLookup(state, space.torus, scope.use(scope.Neighbor)) : '';
+
   function build(host: Host): Stage {
     const search = firstSense && space && neighborSearch(host, state, space, scope.senses);
+    const live = liveUniform(scope.lives, space && `${name} live`);
+    const previous = scope.readsPrevious ? previousRows(host, state) : undefined;
     const source = {
       name,
       layout,
-      code: (search?.code ?? '') + declarations,
-      bindings: { ...search?.bindings, ...bindings },
+      code: (search?.code ?? '') + lookup + declarations,
+      bindings: { ...search?.bindings, ...live.bindings, ...previous?.bindings },
       uses: { ...wgslHelpers(scope), ...scope.uses },
     };
-    const dispatch = threadPass(host, 1, statements, source, { ...search?.resources, ...resources?.(host) });
+    const dispatch = threadPass(host, 1, statements, source, {
+      ...search?.resources,
+      ...live.resources,
+      ...previous?.resources,
+    });
     return {
       run(moment, threads) {
         if (moment.count === 0) return;
+        live.update(moment);
+        previous?.update(moment);
         search?.sort(moment);
         dispatch(moment.recorder, search ? { first: 0, width: moment.count, height: 1 } : threads);
       },
@@ -102,6 +107,7 @@ export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) =
     name,
     layout,
     state,
+    role: space ? 'move' : options.role,
     needs: scope.needs,
     build(host) {
       try {

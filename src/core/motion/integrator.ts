@@ -24,8 +24,12 @@ export interface IntegratorOptions {
   readonly name?: string | undefined;
   /** 2 (the default) keeps agents in `agents`; 3 keeps them in `pos` and `vel`. */
   readonly dims?: Dims;
-  /** Summed in order. */
   readonly forces: readonly Force[];
+  /**
+   * `'sum'` (the default) adds them all. With `'priority'` they share `maxForce`, highest priority
+   * first, and those that come after it is spent get nothing.
+   */
+  readonly blend?: 'sum' | 'priority' | undefined;
   readonly world: World;
   /** Default `'bounce'`. */
   readonly edges?: Edges | undefined;
@@ -52,6 +56,7 @@ const OPTIONS = [
   'name',
   'dims',
   'forces',
+  'blend',
   'world',
   'edges',
   'restitution',
@@ -80,7 +85,11 @@ export function integrate(owner: string, layout: Layout, options: IntegratorOpti
   return agentKernel({ name: options.name ?? 'update', owner, layout, state, maxSpeed, maxForce }, (scope) => {
     const space = spaceOf(scope, world, edges);
     const dt = scope.read(options.dt ?? fixedStep, 'dt');
-    const acceleration = readForces(scope, forces);
+    const acceleration = readForces(
+      scope,
+      forces,
+      checkChoice(`${owner}'s blend`, options.blend ?? 'sum', ['sum', 'priority'] as const),
+    );
 
     const steps = [`var velocity = agent.vel + ${acceleration} * ${dt};`];
     if (drag !== undefined) {
@@ -101,15 +110,24 @@ export function integrate(owner: string, layout: Layout, options: IntegratorOpti
     );
     if (agitation) steps.push(excite(scope, agitation, `length(${acceleration}) / max(agent.maxForce, 1e-12)`, dt));
     steps.push(storeColumns(scope, options.store ?? {}));
-    return { body: steps.join('\n  '), space };
+    return { body: steps.join('\n  ') };
   });
 }
 
-/** The WGSL name of the forces' sum. */
-export function readForces(scope: Scope, forces: readonly Force[]): string {
+/** The WGSL name of the blended forces. */
+export function readForces(scope: Scope, forces: readonly Force[], blend: IntegratorOptions['blend'] = 'sum'): string {
   // Each is read by itself first, so that a refusal names it and not the sum.
   for (const force of forces) scope.read(checkForce(scope, force));
-  return scope.read(sumOf('forces', forces));
+  if (blend === 'sum') return scope.read(sumOf('forces', forces));
+  const claim = (spent: Force, force: Force): Force => ({
+    name: 'budget',
+    type: 'vec',
+    inputs: [spent, force],
+    emit: ([total, wanted]) => `${total} + limit(${wanted}, max(agent.maxForce - length(${total}), 0.0))`,
+  });
+  return scope.read(
+    forces.toSorted((a, b) => (b.priority ?? 1) - (a.priority ?? 1)).reduce(claim, sumOf('budget', [])),
+  );
 }
 
 function checkForce(scope: Scope, force: Force): Value {

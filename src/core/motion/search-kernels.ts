@@ -74,29 +74,32 @@ fn findCandidates(position: vec${dims}f) -> Candidates {
 }`;
 }
 
+/** WGSL for `neighborAt`: the agent of a rank in the sorted copy, as seen from a position. */
+export function neighborLookup(state: StateFormat, torus: boolean, Neighbor: string): string {
+  const size = `$.grid.size.${state.dims === 2 ? 'xy' : 'xyz'}`;
+  return `
+fn neighborAt(rank: u32, position: vec${state.dims}f) -> ${Neighbor} {
+  let theirs = $.sorted[rank];
+  var offset = ${state.position('theirs')} - position;
+  ${torus ? `offset -= ${size} * round(offset / ${size});` : ''}
+  return ${Neighbor}(offset, dot(offset, offset), ${state.velocity('theirs')}, $.slots[rank]);
+}`;
+}
+
 /**
  * The one neighbour loop. Past the budget it takes every nth candidate, from a start that changes
  * each tick. A workgroup shares that start, so that a crowd still reads the same memory together.
  */
-export function neighborLoop(
-  state: StateFormat,
-  torus: boolean,
-  senses: readonly SenseVisit[],
-  names: { readonly Neighbor: string; readonly hash: string },
-): string {
-  const size = `$.grid.size.${state.dims === 2 ? 'xy' : 'xyz'}`;
+export function neighborLoop(dims: Dims, torus: boolean, senses: readonly SenseVisit[], hash: string): string {
   return `
   var candidates = findCandidates(agent.pos);
   let stride = candidates.stride;
-  var skipped = ${names.hash}($.clock.seed, index / ${LANES}u, $.clock.tick, 0u) % stride;
-  for (var s = 0u; s < ${spanCount(state.dims, torus)}u; s++) {
+  var skipped = ${hash}($.clock.seed, index / ${LANES}u, $.clock.tick, 0u) % stride;
+  for (var s = 0u; s < ${spanCount(dims, torus)}u; s++) {
     let span = candidates.spans[s];
     var rank = span.x + skipped;
     for (; rank < span.y; rank += stride) {
-      let theirs = $.sorted[rank];
-      var offset = ${state.position('theirs')} - agent.pos;
-      ${torus ? `offset -= ${size} * round(offset / ${size});` : ''}
-      let other = ${names.Neighbor}(offset, dot(offset, offset), ${state.velocity('theirs')}, $.slots[rank]);
+      let other = neighborAt(rank, agent.pos);
       let isOther = rank != index;
       ${senses.map((sense) => sense.visit).join('\n      ')}
     }

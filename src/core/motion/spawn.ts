@@ -21,7 +21,7 @@ export interface SpawnOptions {
 export function spawnKernel(owner: string, layout: Layout, options: SpawnOptions): Kernel {
   checkKeys(owner, 'option', options, ['name', 'dims', 'pos', 'vel', 'store']);
   const state = stateIn(checkChoice(`${owner}'s dims`, options.dims ?? 2, [2, 3] as const));
-  return agentKernel({ name: options.name ?? 'spawn', owner, layout, state }, (scope) => {
+  return agentKernel({ name: options.name ?? 'spawn', owner, layout, state, role: 'spawn' }, (scope) => {
     const [position, velocity] = [scope.read(options.pos, 'pos'), scope.read(options.vel ?? 0, 'vel')];
     const store = state.store('slot', 'row', `Vec(${position})`, `Vec(${velocity})`);
     return { body: `${store}\n  ${storeColumns(scope, options.store ?? {})}` };

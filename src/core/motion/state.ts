@@ -36,7 +36,10 @@ export const STATE_2D: StateFormat = {
   store: (slot, _, position, velocity) => `$.agents[${slot}] = vec4f(${position}, ${velocity});`,
 };
 
-/** `pos`: position, then a number of the agent's own that ticks leave alone. `vel`: velocity, then speed. */
+/** What `load` writes to the spare number of `pos`, so that a kernel can tell a loaded agent from a new one. */
+export const LOADED = -1;
+
+/** `pos`: position, then a spare number that integrators leave alone. `vel`: velocity, then speed. */
 export const STATE_3D: StateFormat = {
   dims: 3,
   fields: { pos: { key: 'pos', offset: 0, width: 3 }, vel: { key: 'vel', offset: 0, width: 3 } },

@@ -48,7 +48,7 @@ export function spaceOf(scope: Scope, world: World, edges: Edges): Space {
     if (known?.length === scope.dims) return known;
     throw new TypeError(`A corner of ${scope.owner}'s world is ${show(corner)}. Give ${scope.dims} numbers or params.`);
   });
-  return {
+  return (scope.space = {
     torus: edges === 'torus',
     min: scope.read(corners[0]!),
     max: scope.read(corners[1]!),
@@ -60,7 +60,7 @@ export function spaceOf(scope: Scope, world: World, edges: Edges): Space {
         size: min.map((_, axis) => checkNumber(`The world's size along ${'xyz'[axis]}`, extent(axis), { min: 1e-9 })),
       };
     },
-  };
+  });
 }
 
 /** WGSL that applies the edges to the variables `position` and `velocity`. */

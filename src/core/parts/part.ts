@@ -24,6 +24,8 @@ interface PartOptions<Given extends Inputs, D extends Dims> extends CodeOptions<
   readonly needs?: readonly Need[];
   /** A column to keep the result in. With `column()` of the same key as an input, a part has a memory. */
   readonly store?: string;
+  /** Of a force, under priority blending: 3 is with safety, 2 with flocking, and 1 (the default) with goals. */
+  readonly priority?: number;
 }
 
 type PartCode<Given extends Inputs, D extends Dims, Result> = Code<
@@ -51,7 +53,7 @@ export function part(
   options: PartOptions<Inputs, Dims> & { force?: unknown; value?: unknown; type?: ValueType },
 ): Value {
   const isForce = !('value' in options);
-  const shared = ['name', 'inputs', 'dims', 'uses', 'needs', 'store'];
+  const shared = ['name', 'inputs', 'dims', 'uses', 'needs', 'store', 'priority'];
   checkKeys(`The part "${options.name}"`, 'option', options, [...shared, ...(isForce ? ['force'] : ['value', 'type'])]);
   const routine = new Routine('part', options, isForce ? options.force : options.value);
   const type = isForce ? 'vec' : options.type;
@@ -63,6 +65,7 @@ export function part(
     inputs: routine.inputs,
     needs: options.needs ?? [],
     store: options.store,
+    priority: options.priority,
     emit: (inputs, scope) => routine.call(scope, { agent: [scope.Agent, 'agent'] }, inputs, schemaOf(type, scope.dims)),
   };
 }

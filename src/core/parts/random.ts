@@ -64,6 +64,25 @@ export function random<Type extends d.F32 | d.Vec2f | d.Vec3f | d.Vec4f | 'vec' 
   };
 }
 
+/** Two numbers in [0, 1) that glide to new random values `rate` times a second, each agent in its own time. */
+export function smoothRandom(stream: string, rate: Tunable): Value<d.v2f> {
+  return {
+    type: d.vec2f,
+    inputs: [toValue(`The rate of "${stream}"`, rate), random(`${stream} phase`)],
+    emit([perSecond, phase], scope) {
+      const along = scope.early(`$.clock.time * abs(${perSecond}) + ${phase}`);
+      const knot = (ahead: number): string => {
+        const draws = ['x', 'y'].map(
+          (axis) =>
+            `${scope.use(hash)}($.clock.seed, agent.id, u32(${along}) + ${ahead}u, ${hashText(`${stream}.${axis}`)}u) >> 8u`,
+        );
+        return `vec2f(vec2u(${draws.join(', ')}))`;
+      };
+      return `mix(${knot(0)}, ${knot(1)}, smoothstep(0.0, 1.0, fract(${along}))) * 0x1p-24f`;
+    },
+  };
+}
+
 /** A vector of length 1, equally likely to point any way. */
 export function randomDirection(stream: string, options: RandomOptions = {}): Value<AnyVec> {
   return {

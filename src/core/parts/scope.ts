@@ -1,5 +1,8 @@
 import { tgpu, type d } from 'typegpu';
 import { checkNeeds, type Layout, type Need } from '../authoring/needs.ts';
+import { stateIn, type StateFormat } from '../motion/state.ts';
+import type { Space } from '../motion/world.ts';
+import type { Live } from './live.ts';
 import { agentSchema, neighborSchema } from './agent.ts';
 import { schemaOf, toValue, type Dims, type Input, type OnCpu, type Value } from './value.ts';
 
@@ -9,7 +12,6 @@ export interface SenseVisit {
   readonly radius: OnCpu;
   /** The statement to run for each candidate. */
   readonly visit: string;
-  readonly inputs: readonly string[];
 }
 
 /**
@@ -27,6 +29,12 @@ export class Scope {
   readonly beforeSearch: string[] = [];
   readonly afterSearch: string[] = [];
   readonly uses: Record<string, unknown> = {};
+  readonly lives: Live[] = [];
+  /** The world, in a kernel that moves agents. */
+  space: Space | undefined;
+  /** Whether any value looks up another agent by id. */
+  readsPrevious = false;
+  readonly #made = new Map<string, unknown>();
   readonly #routines = new Map<unknown, string>();
   /** By value, and by expression, so that equal values are merged. */
   readonly #names = new Map<Value | string, string>();
@@ -66,12 +74,31 @@ export class Scope {
     return name;
   }
 
+  /** Names an expression ahead of the neighbour loop. */
+  early(expression: string): string {
+    return this.#evaluate({ type: 'vec', emit: () => expression }, undefined);
+  }
+
+  /** What `make` gave the first time that this key was asked for. */
+  once<Made>(key: string, make: () => Made): Made {
+    if (!this.#made.has(key)) this.#made.set(key, make());
+    return this.#made.get(key) as Made;
+  }
+
+  /** WGSL for one of a live value's rows. */
+  live(live: Live, row = 0): string {
+    if (!this.lives.includes(live)) this.lives.push(live);
+    const before = this.lives.slice(0, this.lives.indexOf(live));
+    return `$.live[${before.reduce((total, { rows }) => total + rows, row)}]`;
+  }
+
+  /** Asks for `$.previous`, a copy of every agent's row from before the kernel, and gives its format. */
+  previous(): StateFormat {
+    this.readsPrevious = true;
+    return stateIn(this.dims);
+  }
+
   addSense(sense: SenseVisit): void {
-    if (sense.inputs.some((input) => this.#sensed.has(input))) {
-      throw new TypeError(
-        `The sense "${sense.name}" takes another sense as an input, but a tick has one search. Combine them in a part.`,
-      );
-    }
     this.senses.push(sense);
   }
 
@@ -98,9 +125,14 @@ export class Scope {
     if (value.store)
       this.require([{ kind: 'column', key: value.store, type: schemaOf(value.type, this.dims), writes: true }], owner);
     const inputs = (value.inputs ?? []).map((input) => this.#evaluate(input, owner));
-    const sensesBefore = this.senses.length;
+    const afterSense = inputs.some((input) => this.#sensed.has(input));
+    if (value.searches && afterSense) {
+      throw new TypeError(
+        `The sense "${value.name}" takes another sense as an input, but a tick has one search. Combine them in a part.`,
+      );
+    }
     const expression = value.emit(inputs, this);
-    const sensed = this.senses.length > sensesBefore || inputs.some((input) => this.#sensed.has(input));
+    const sensed = afterSense || value.searches === true;
     const name = this.#names.get(expression) ?? this.#declare(value, expression, sensed);
     this.#names.set(value, name).set(expression, name);
     return name;

@@ -1,7 +1,8 @@
 import type { d } from 'typegpu';
-import { checkKeys } from '../check.ts';
+import { checkKeys, checkNumber } from '../check.ts';
 import type { Agent, Neighbor } from './agent.ts';
 import { Routine, type Code, type CodeOptions } from './code.ts';
+import { inSight, nearestOf } from './sight.ts';
 import {
   schemaOf,
   toValue,
@@ -16,10 +17,17 @@ import {
   type ValueType,
 } from './value.ts';
 
-interface SenseOptions<Given extends Inputs, D extends Dims> extends CodeOptions<Given, D> {
-  /** Neighbours at most this far away count. A number or a param: the grid is sized by it. */
+/** Which neighbours a sense takes in. */
+export interface Sight {
+  /** Neighbours at most this far away count. The same for every agent, since the grid is sized by it. */
   readonly radius: Tunable;
+  /** The whole angle that is seen around the heading, in radians. Default: all round. */
+  readonly fov?: Tunable | undefined;
+  /** Of those, only this many nearest: from 1 to 32. Default: all. */
+  readonly nearest?: number | undefined;
 }
+
+interface SenseOptions<Given extends Inputs, D extends Dims> extends CodeOptions<Given, D>, Sight {}
 
 type Summable = d.F32 | d.Vec2f | d.Vec3f | d.Vec4f | 'vec';
 
@@ -57,7 +65,7 @@ export function sense(
 ): Value {
   const label = `The sense "${options.name}"`;
   const isSum = !('fold' in options);
-  const shared = ['name', 'inputs', 'dims', 'uses', 'radius', 'type'];
+  const shared = ['name', 'inputs', 'dims', 'uses', 'radius', 'fov', 'nearest', 'type'];
   checkKeys(label, 'option', options, [...shared, ...(isSum ? ['sum'] : ['fold', 'start'])]);
   const routine = new Routine('sense', options, isSum ? options.sum : options.fold);
   if (!options.type)
@@ -69,28 +77,32 @@ export function sense(
       `${label} has a radius that differs by agent. Give the largest, and test other.distSq in its code.`,
     );
   }
-  const start = options.start === undefined ? [] : [toValue(`${label}'s start`, options.start)];
+  const { name, nearest } = options;
+  if (nearest !== undefined) checkNumber(`${label}'s nearest`, nearest, { min: 1, max: 32, integer: true });
+  const start = toValue(`${label}'s start`, options.start ?? 0);
+  const fov = toValue(`${label}'s fov`, options.fov ?? 0);
 
   return {
-    name: options.name,
+    name,
     type: options.type,
     dims: options.dims,
-    inputs: [radius, ...start, ...routine.inputs],
-    emit([reach, ...rest], scope) {
+    searches: true,
+    inputs: [radius, fov, start, ...routine.inputs],
+    emit([reach, angle, first, ...rest], scope) {
       const type = schemaOf(options.type, scope.dims);
       const zero = `${scope.use(type)}()`;
-      const total = scope.variable(start.length > 0 ? `${scope.use(type)}(${rest[0]})` : zero);
-      const near = `isOther & (other.distSq <= ${reach} * ${reach})`;
-      const seen = { agent: [scope.Agent, 'agent'], other: [scope.Neighbor, 'other'] } as const;
-      const call = routine.call(
-        scope,
-        isSum ? seen : { total: [type, total], ...seen },
-        rest.slice(start.length),
-        type,
-      );
+      const total = scope.variable(options.start === undefined ? zero : `${scope.use(type)}(${first})`);
+      const seen = inSight(scope, reach!, options.fov === undefined ? undefined : angle);
+      const pair = { agent: [scope.Agent, 'agent'], other: [scope.Neighbor, 'other'] } as const;
+      const call = routine.call(scope, isSum ? pair : { total: [type, total], ...pair }, rest, type);
+      const take = `${total} ${isSum ? '+=' : '='} ${call};`;
+      if (nearest !== undefined) {
+        scope.afterSearch.push(nearestOf(scope, name, radiusOnCpu, seen, nearest)(take));
+        return total;
+      }
       // A select keeps the loop free of branches, which GPUs run faster.
-      const visit = isSum ? `${total} += select(${zero}, ${call}, ${near});` : `if (${near}) { ${total} = ${call}; }`;
-      scope.addSense({ name: options.name, radius: radiusOnCpu, visit, inputs: rest });
+      const visit = isSum ? `${total} += select(${zero}, ${call}, ${seen});` : `if (${seen}) { ${take} }`;
+      scope.addSense({ name, radius: radiusOnCpu, visit });
       return isSum ? `${total} * f32(stride)` : total;
     },
   };

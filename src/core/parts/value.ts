@@ -18,7 +18,7 @@ export interface AnyVec {
 export type Held<Type> = Type extends 'vec' ? AnyVec : d.InferGPU<Type>;
 export type InDims<T, D extends Dims> = T extends AnyVec ? Vec<D> : T;
 
-export type OnCpu = (moment: Pick<Moment, 'params' | 'aspect'>) => number;
+export type OnCpu = (moment: Moment) => number;
 
 /** Something worked out per agent on the GPU: a param, a column, a sense, a part. */
 export interface Value<T = unknown> {
@@ -33,6 +33,10 @@ export interface Value<T = unknown> {
   emit(inputs: readonly string[], scope: Scope): string;
   /** Its value, if that is the same for every agent and known on the CPU. */
   readonly onCpu?: OnCpu | undefined;
+  /** Set on senses, whose result is known only after the neighbour loop. */
+  readonly searches?: boolean;
+  /** Of a force: under priority blending, higher ones are served first. Default 1. */
+  readonly priority?: number | undefined;
   /** A column that it is also written to. */
   readonly store?: string | undefined;
   /** Never set: carries the type. */
@@ -80,7 +84,7 @@ export function toValue(what: string, input: Input): Value {
   } else if (typeof (input as Partial<Value> | undefined)?.emit === 'function') {
     return input as Value;
   }
-  throw new TypeError(`${what} is ${show(input)}. Give a number, a param(), a column(), a sense or a part.`);
+  throw new TypeError(`${what} is ${show(input)}. Give a number, a prop(), a param(), a column(), a sense or a part.`);
 }
 
 /**
@@ -116,8 +120,9 @@ export function derived(
   given: readonly Tunable[],
   wgsl: (...inputs: string[]) => string,
   onCpu?: (...inputs: number[]) => number,
+  what = 'A number',
 ): Value<number> {
-  const inputs = given.map((input) => toValue('A number', input));
+  const inputs = given.map((input) => toValue(what, input));
   const known = inputs.every((input) => input.onCpu);
   return {
     type: d.f32,

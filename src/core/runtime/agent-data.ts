@@ -1,6 +1,7 @@
 import { d } from 'typegpu';
 import { readBuffer } from '../../gpu/readback.ts';
 import { checkKeys, show } from '../check.ts';
+import { LOADED, STATE_3D } from '../motion/state.ts';
 import type { Engine } from './engine.ts';
 import type { Program } from './program.ts';
 
@@ -100,5 +101,7 @@ export function packAgents(program: Program, data: AgentInput): { count: number;
       rows[agent * stride + offset + (index % width)] = value;
     }
   }
+  const rows = program.state === STATE_3D ? new Float32Array(buffers.get('pos')!) : [];
+  for (let spare = 3; spare < rows.length; spare += 4) rows[spare] = LOADED;
   return { count, buffers };
 }

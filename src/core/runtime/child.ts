@@ -2,6 +2,8 @@ import type { ImageSource } from '../../image/decode.ts';
 import type { RawImage } from '../../image/raster.ts';
 import type { AgentSimConfig } from '../authoring/agent-sim.ts';
 import type { Point, Size } from '../authoring/frame.ts';
+import type { Controls } from './controls.ts';
+import type { Engine } from './engine.ts';
 
 /** Any definition, whatever its props. */
 interface SomeDefinition {
@@ -34,6 +36,8 @@ export interface Parent {
 
 /** A source that is ready to be painted. */
 export interface Child {
+  /** Set if it is a simulation, which then reseeds, and is saved and restored, with its parent. */
+  readonly effect?: { readonly engine: Engine; readonly controls: Controls };
   tick(parent: Parent): void;
   /** Brings `target` up to date. `blank` says that it holds nothing of this child yet. */
   paint(target: GPUTexture, parent: Parent, lag: number, blank: boolean): void;

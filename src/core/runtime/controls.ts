@@ -7,18 +7,23 @@ import { TaskQueue } from './queue.ts';
 /** Props with the program that they bake to. */
 export type Configuration = Pick<Commands, 'props' | 'program'>;
 
+/** A change of props that is waiting. `replace` tells it that a later change sets these keys again. */
+interface Change {
+  replace(keys: readonly string[]): void;
+}
+
+/** A task that `ticks` may change the agents; one that `looks` only draws or reads them. */
+type Label = Change | 'ticks' | 'looks' | 'command';
+
 /**
  * Brings calls to an engine in order. A change of props that needs a compile or more memory waits
  * its turn here while frames carry on, then lands whole or not at all.
  */
 export class Controls {
   readonly #engine: Engine;
-  readonly #queue = new TaskQueue();
-  /** As they will be once everything waiting has landed. */
+  readonly #queue = new TaskQueue<Label>();
+  /** The latest change, as it will be once it has landed. */
   #requested: Configuration;
-  /** Changes of props, and other tasks, that are in the queue. */
-  #waiting = 0;
-  #tasks = 0;
   #failure: Error | undefined;
   #destroyed = false;
 
@@ -32,7 +37,11 @@ export class Controls {
   }
 
   get props(): PropValues {
-    return this.#requested.props;
+    return this.#latest.props;
+  }
+
+  get #latest(): Configuration {
+    return this.#queue.labels.some((label) => typeof label === 'object') ? this.#requested : this.#engine.commands;
   }
 
   /** Throws if the simulation is gone, or once if a change failed in the background. */
@@ -45,41 +54,62 @@ export class Controls {
   }
 
   /** Runs a task after all earlier calls. */
-  run<Result>(task: () => Result | Promise<Result>): Promise<Result> {
-    this.#tasks++;
-    const result = this.#queue.add(() => {
+  run<Result>(kind: 'ticks' | 'looks', task: () => Result | Promise<Result>): Promise<Result> {
+    return this.#queue.add(kind, () => {
       this.check();
       return task();
     });
-    void this.#queue.add(() => this.#tasks--);
-    return result;
   }
 
   /** A change that cannot fail. It need not wait for props that are loading, unless a task lies between. */
   command(apply: () => void): void {
-    if (this.#tasks === 0) apply();
-    else {
-      this.#tasks++;
-      void this.#queue.add(() => (this.#tasks--, apply()));
-    }
+    if (this.#queue.labels.every((label) => typeof label === 'object')) apply();
+    else void this.#queue.add('command', apply);
   }
 
-  set(changes: AnyProps): void {
-    const [base, next] = [this.#requested, this.configure(this.#requested, changes)];
+  set(given: AnyProps): void {
+    if (this.#destroyed) this.check();
+    const base = this.#latest;
+    const next = this.configure(base, given);
+    const { labels } = this.#queue;
+    // An image that is replaced before any tick could use it is not waited for: it may never come.
+    for (const label of labels.slice(labels.lastIndexOf('ticks') + 1))
+      if (typeof label === 'object') label.replace(Object.keys(given));
     this.#requested = next;
-    this.#waiting++;
-    const apply = (): void | Promise<void> => {
+
+    let changes = { ...given };
+    let planned: Configuration | undefined = next;
+    let interrupt = (): void => {};
+    const replace = (keys: readonly string[]): void => {
+      const abandoned = keys.filter((key) => key in changes && next.props.isLoading(key));
+      if (abandoned.length === 0) return;
+      changes = Object.fromEntries(Object.entries(changes).filter(([key]) => !abandoned.includes(key)));
+      planned = undefined;
+      interrupt();
+    };
+    const apply = (): Promise<void> | undefined => {
       if (this.#destroyed) return undefined;
       const present = this.#engine.commands;
       // What this change was built on may have failed, or have been replaced by a restore.
-      const wanted = present.props === base.props ? next : this.configure(present, changes);
-      const grows = this.countOf(wanted) > this.#engine.capacity;
-      if (wanted.program === present.program && !grows && !wanted.props.load()) return this.land(wanted);
-      return this.prepare(wanted, this.countOf(wanted)).then(() => this.land(wanted));
+      const wanted = (present.props === base.props && planned) || this.configure(present, changes);
+      const loading = wanted.props.load();
+      const grows = this.countOf(wanted) > Math.max(this.#engine.capacity, this.countOf(present));
+      if (wanted.program === present.program && !grows && !loading) {
+        this.land(wanted);
+        return undefined;
+      }
+      const interrupted = new Promise<'interrupted'>((resolve) => (interrupt = () => resolve('interrupted')));
+      return Promise.race([interrupted, loading]).then((outcome) =>
+        outcome === 'interrupted' ? apply() : this.prepare(wanted, this.countOf(wanted)).then(() => this.land(wanted)),
+      );
     };
-    this.#queue.add(apply).catch((error: Error) => (this.#failure = error));
-    void this.#queue.add(() => {
-      if (--this.#waiting === 0) this.#requested = this.#engine.commands;
+    const fail = (error: unknown): void => void (this.#failure = error as Error);
+    void this.#queue.add({ replace }, () => {
+      try {
+        return apply()?.catch(fail);
+      } catch (error) {
+        return fail(error);
+      }
     });
   }
 
@@ -116,7 +146,6 @@ export class Controls {
 
   land({ props, program }: Configuration): void {
     this.#engine.commands = { ...this.#engine.commands, props, program };
-    if (this.#waiting === 0) this.#requested = this.#engine.commands;
   }
 
   destroy(): void {

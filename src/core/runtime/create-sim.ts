@@ -11,7 +11,7 @@ import { FixedStep } from './clock.ts';
 import type { Controls } from './controls.ts';
 import type { Commands, Engine } from './engine.ts';
 import { presenter, type Present } from './present.ts';
-import { loadAgents, restoreSnapshot } from './replace.ts';
+import { loadAgents, prepareRestore } from './replace.ts';
 import { checkSize, settingsOf, SIM_OPTIONS } from './settings.ts';
 import type { Pixels, Sim, SimOptions, SimStats } from './sim.ts';
 import { parseSnapshot, takeSnapshot } from './snapshot.ts';
@@ -93,7 +93,6 @@ class RunningSim implements Sim {
   }
 
   set(props: AnyProps): void {
-    this.#controls.check();
     this.#controls.set(props);
   }
 
@@ -123,7 +122,7 @@ class RunningSim implements Sim {
 
   async step(ticks = 1): Promise<void> {
     checkNumber('The number of ticks', ticks, { min: 0, integer: true });
-    await this.#controls.run(async () => {
+    await this.#controls.run('ticks', async () => {
       this.#clock.lag = 0;
       let earlierBatch: Promise<unknown> | undefined;
       let left = ticks;
@@ -162,7 +161,7 @@ class RunningSim implements Sim {
   }
 
   async pixels(): Promise<Pixels> {
-    const { result } = await this.#controls.run(async () => {
+    const { result } = await this.#controls.run('looks', async () => {
       const present = await (this.#presentStraight ??= presenter(this.#engine, 'rgba8unorm', 'straight'));
       this.#controls.check();
       const [width, height] = this.#engine.commands.size;
@@ -185,7 +184,7 @@ class RunningSim implements Sim {
   }
 
   load(agents: AgentInput): Promise<void> {
-    return this.#controls.run(() =>
+    return this.#controls.run('ticks', () =>
       loadAgents(this.#engine, this.#controls, agents).finally(() => this.#recorder.submit()),
     );
   }
@@ -196,8 +195,8 @@ class RunningSim implements Sim {
 
   async restore(bytes: Uint8Array): Promise<void> {
     const snapshot = parseSnapshot(bytes, this.#engine.definition.name);
-    await this.#controls.run(async () => {
-      await restoreSnapshot(this.#engine, this.#controls, snapshot);
+    await this.#controls.run('ticks', async () => {
+      (await prepareRestore(this.#engine, this.#controls, snapshot))();
       this.#clock.lag = 0;
       this.#recorder.submit();
     });
@@ -226,7 +225,7 @@ class RunningSim implements Sim {
         this.#tick(ticks);
         this.#engine.draw(this.#clock.lag);
       });
-    });
+    }, 'ticks');
   }
 
   destroy(): void {
@@ -258,8 +257,8 @@ class RunningSim implements Sim {
   }
 
   /** Looks at the state once earlier calls have landed. Later calls need not wait for the answer. */
-  async #observe<Result>(look: () => Promise<Result>): Promise<Result> {
-    const { result } = await this.#controls.run(() => {
+  async #observe<Result>(look: () => Promise<Result>, kind: 'looks' | 'ticks' = 'looks'): Promise<Result> {
+    const { result } = await this.#controls.run(kind, () => {
       try {
         this.#engine.settle();
         return { result: look() };

@@ -4,7 +4,7 @@ import { Uniform } from '../../gpu/uniform.ts';
 import { bake, type Step } from '../authoring/bake.ts';
 import type { Definition } from '../authoring/definition.ts';
 import type { Point, Size } from '../authoring/frame.ts';
-import type { Moment, Threads } from '../authoring/kernel.ts';
+import type { Moment, Params, Threads } from '../authoring/kernel.ts';
 import type { PropValues } from '../authoring/props.ts';
 import { hashText } from '../parts/random.ts';
 import { Backdrop } from './backdrop.ts';
@@ -49,6 +49,8 @@ export class Engine {
   #capacity = 0;
   #fitted: Program | undefined;
   #seed = 0;
+  /** They outlast a skipped tick. */
+  #latestParams: Params = {};
   /** The moment last drawn, in ticks. */
   #drawnAt = 0;
 
@@ -80,9 +82,7 @@ export class Engine {
   }
 
   get moment(): Moment {
-    const { count, notes } = this.progress ?? atStart(0);
-    const [width, height] = (this.#landed ?? this.commands).size;
-    return { recorder: this.recorder, params: this.#landed?.plan?.params ?? {}, count, aspect: width / height, notes };
+    return this.#momentOf(this.#landed ?? this.commands, this.#latestParams);
   }
 
   /** Bakes for `props` and starts compiling. */
@@ -151,12 +151,24 @@ export class Engine {
     this.#landed = this.#upcomingMemory = undefined;
   }
 
+  /** Spawns afresh at the next tick or drawing. */
+  restart(): void {
+    this.progress = this.#landed = this.#upcomingMemory = undefined;
+    this.commands.child?.effect?.engine.restart();
+  }
+
   destroy(): void {
     this.store.destroy();
     this.output.destroy();
     this.backdrop.destroy();
     this.externals.destroy();
     this.commands.child?.destroy();
+  }
+
+  #momentOf({ props, size, pointer }: Commands, params: Params): Moment {
+    const { count, notes } = this.progress ?? atStart(0);
+    const [aspect, dt] = [size[0] / size[1], 1 / this.settings.tickRate];
+    return { recorder: this.recorder, params, count, aspect, dt, pointer, prop: props.get, notes };
   }
 
   #changed(...keys: (keyof Commands)[]): boolean {
@@ -174,6 +186,7 @@ export class Engine {
       const restarted = progress.tick > 0;
       progress = atStart(plan.reseed ?? 0);
       if (restarted) [plan, memory] = this.#ask(progress);
+      if (restarted) this.commands.child?.effect?.engine.restart();
     }
     if (program && plan) this.#follow(program, plan, respawn ? progress : undefined);
     if (!program || this.lacksChild) this.progress = undefined;
@@ -190,18 +203,12 @@ export class Engine {
     const kept = Math.min(progress.count, count);
     this.#fit(program, count);
     this.params.write(plan.params);
+    this.#latestParams = plan.params;
     for (const [key, external] of plan.externals) this.externals.bind(key, external);
     this.#seed = hashText(JSON.stringify(plan.params['seed'] ?? progress.reseed));
 
-    const [width, height] = this.commands.size;
-    const moment = {
-      recorder: this.recorder,
-      params: plan.params,
-      count: kept,
-      aspect: width / height,
-      notes: progress.notes,
-    };
     progress.count = kept;
+    const moment = this.#momentOf(this.commands, plan.params);
     for (const stage of program.stages.values()) stage.adapt?.(moment);
     Object.assign(progress, { count, asked: plan.count });
     this.#writeClock(0, 0, this.commands.size);

@@ -17,7 +17,7 @@ export function layoutBuffer(layout: Layout, key: string, recipe: Recipe, users:
 
   const declared = type.elementCount;
   const stride = d.sizeOf(d.arrayOf(type.elementType as d.AnyWgslData, 1));
-  const need = recipe.needs.find((candidate) => candidate.key === key && candidate.kind !== 'param');
+  const need = recipe.needs.find((candidate) => candidate.key === key && !['param', 'prop'].includes(candidate.kind));
   let kind = need?.kind;
   if (!kind && users.some((step) => step.threads === 'pixels') && !declared) kind = 'pixels';
   else if (!kind && (!declared || declared === recipe.maxAgents)) kind = 'column';

@@ -5,6 +5,7 @@ import type { FrameParams } from '../authoring/frame.ts';
 import type { Params } from '../authoring/kernel.ts';
 import type { Tier } from '../authoring/tier.ts';
 import { checkChoice, checkKeys, checkNumber, show } from '../check.ts';
+import { checkParams } from './params.ts';
 import type { Program } from './program.ts';
 
 /** What the frame callback decided for one tick. */
@@ -28,7 +29,6 @@ export function createPlanner(
   context: PropContext,
 ): Planner {
   const { name, simulation } = definition;
-  const fields = Object.keys(simulation.params.propTypes);
   const countCap = countCapOf(definition, recipe, context.tier);
   const externals = new Map<string, External>();
   let params: Params | undefined;
@@ -40,13 +40,7 @@ export function createPlanner(
     pipelines: recipe.pipelines,
     resolveCount: (raw, min = 16) => Math.min(Math.max(Math.round(checkNumber(`${name}'s count`, raw)), min), countCap),
     writeParams(values: Params) {
-      const faulty = fields.find((field) => !isFinite(values[field]));
-      if (faulty) {
-        throw new RangeError(
-          `${name}'s frame wrote ${show(values[faulty])} to the param "${faulty}". Every param needs finite numbers.`,
-        );
-      }
-      params = values;
+      params = checkParams(name, simulation.params, values);
     },
     bindExternal(key, resource) {
       checkChoice(`The key given to ${name}'s bindExternal`, key, simulation.externalKeys ?? []);
@@ -92,12 +86,4 @@ export function createPlanner(
       throw new TypeError(`${name}'s step "${gridded.name}" runs on a grid. Give one to sys.frame.`);
     return { ...asked, steps, params, externals };
   };
-}
-
-/** Whether a number, or all the numbers of a vector, matrix, array or struct, are finite as f32. */
-function isFinite(value: unknown): boolean {
-  if (typeof value === 'number') return Number.isFinite(Math.fround(value));
-  if (typeof value !== 'object' || value === null) return false;
-  const items = 'length' in value ? Array.from(value as ArrayLike<unknown>) : Object.values(value);
-  return items.every(isFinite);
 }

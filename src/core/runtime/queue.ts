@@ -1,26 +1,45 @@
-/** Runs tasks in the order they were added, each at once if nothing before it is still waiting. */
-export class TaskQueue {
-  #last: Promise<unknown> | undefined;
+interface Entry<Label> {
+  readonly label: Label;
+  /** Gives a promise if the task is still at work. It never throws or rejects. */
+  readonly start: () => Promise<void> | undefined;
+}
 
-  /** A task that returns a promise holds up the later ones until it settles. */
-  add<Result>(task: () => Result | Promise<Result>): Promise<Result> {
-    let result: Promise<Result>;
-    if (this.#last) {
-      result = this.#last.then(task);
-    } else {
-      try {
-        const immediate = task();
-        if (!(immediate instanceof Promise)) return Promise.resolve(immediate);
-        result = immediate;
-      } catch (error) {
-        return Promise.reject(error);
-      }
-    }
-    const release = (): void => {
-      if (this.#last === last) this.#last = undefined;
-    };
-    const last = result.then(release, release);
-    this.#last = last;
-    return result;
+/** Runs tasks in the order they were added, each the moment that nothing before it is at work. */
+export class TaskQueue<Label> {
+  readonly #entries: Entry<Label>[] = [];
+
+  /** Of the task at work, then those that wait. */
+  get labels(): Label[] {
+    return this.#entries.map(({ label }) => label);
+  }
+
+  /** By the time that the result is heard of, the task has left the queue. */
+  add<Result>(label: Label, task: () => Result | Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const start = (): Promise<void> | undefined => {
+        const finish = (settle: () => void): void => {
+          this.#entries.shift();
+          settle();
+        };
+        try {
+          const result = task();
+          if (result instanceof Promise) {
+            return result.then(
+              (value: Result) => (finish(() => resolve(value)), this.#drain()),
+              (error: unknown) => (finish(() => reject(error)), this.#drain()),
+            );
+          }
+          finish(() => resolve(result));
+        } catch (error) {
+          finish(() => reject(error));
+        }
+        return undefined;
+      };
+      if (this.#entries.push({ label, start }) === 1) this.#drain();
+    });
+  }
+
+  #drain(): void {
+    while (this.#entries[0] && !this.#entries[0].start());
   }
 }

@@ -1,8 +1,9 @@
 import { checkNumber } from '../check.ts';
+import { isJson } from '../json.ts';
 import { packAgents, type AgentInput } from './agent-data.ts';
-import type { Configuration, Controls } from './controls.ts';
+import type { Controls } from './controls.ts';
 import type { Engine } from './engine.ts';
-import { checkSnapshotFits, type Snapshot } from './snapshot.ts';
+import { checkSnapshotFits, parseSnapshot, type Snapshot } from './snapshot.ts';
 
 // Both check everything and set memory aside before they touch the running state.
 
@@ -14,29 +15,40 @@ export async function loadAgents(engine: Engine, controls: Controls, agents: Age
     throw new Error(`${name} has no simulation running, so there is nothing to load agents into.`);
   const { count, buffers } = packAgents(program, agents);
   checkNumber('The number of agents to load', count, { max: Math.min(program.recipe.maxAgents, program.maxCount) });
-  await moveTo(
-    controls,
-    controls.configure(engine.commands, typeof props['count']?.default === 'number' ? { count } : {}),
-    count,
-  );
+  const next = controls.configure(engine.commands, typeof props['count']?.default === 'number' ? { count } : {});
+  await controls.prepare(next, count);
+  controls.check();
+  controls.land(next);
   engine.settle();
   engine.replace({ ...(engine.progress ?? progress), count });
   for (const [key, content] of buffers) engine.store.write(key, content);
 }
 
-export async function restoreSnapshot(engine: Engine, controls: Controls, snapshot: Snapshot): Promise<void> {
-  if (engine.lacksChild)
-    throw new Error(`${snapshot.name} needs its child before it can restore a snapshot, which holds none.`);
+/** Gives the function that makes the change, which cannot fail. */
+export async function prepareRestore(engine: Engine, controls: Controls, snapshot: Snapshot): Promise<() => void> {
+  const { name } = snapshot;
+  const effect = engine.commands.child?.effect;
+  if (engine.lacksChild || (snapshot.child.length > 0 && !effect)) {
+    throw new Error(`${name} had a child when this snapshot was taken. Give it that child again, then restore.`);
+  }
+  const missing = snapshot.omitted.find((key) => isJson(engine.commands.props.given[key]));
+  if (missing) {
+    throw new Error(
+      `${name}'s prop "${missing}" held an image or a function, which a snapshot cannot. Set it again, then restore.`,
+    );
+  }
   const next = controls.configure(engine.commands, snapshot.props);
   checkSnapshotFits(snapshot, next.program);
-  await moveTo(controls, next, snapshot.progress.count);
-  engine.commands = { ...engine.commands, pointer: snapshot.pointer };
-  engine.replace(snapshot.progress);
-  for (const [key, content] of snapshot.data) engine.store.write(key, content);
-}
-
-async function moveTo(controls: Controls, configuration: Configuration, count: number): Promise<void> {
-  await controls.prepare(configuration, count);
+  const nested = effect && snapshot.child.length > 0 && parseSnapshot(snapshot.child, effect.engine.definition.name);
+  const restoreChild = nested ? await prepareRestore(effect.engine, effect.controls, nested) : undefined;
+  await controls.prepare(next, snapshot.progress.count);
   controls.check();
-  controls.land(configuration);
+
+  return () => {
+    restoreChild?.();
+    controls.land(next);
+    engine.commands = { ...engine.commands, pointer: snapshot.pointer };
+    engine.replace(snapshot.progress);
+    for (const [key, content] of snapshot.data) engine.store.write(key, content);
+  };
 }

@@ -67,7 +67,7 @@ export interface Sim<Props = AnyProps> {
 
   /**
    * Changes props, all together, from the next tick. A bad value throws and changes nothing. If a
-   * re-bake fails to compile, or memory runs out, the change is dropped and the next call throws.
+   * re-bake fails to compile, or memory runs out, the change is dropped and the next call that runs or reads throws.
    */
   set(props: PropChanges<Props>): void;
   /** 0 to 1 from the left and from the top, or null for no pointer. */

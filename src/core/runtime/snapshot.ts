@@ -2,6 +2,7 @@ import { readBuffer } from '../../gpu/readback.ts';
 import type { Point } from '../authoring/frame.ts';
 import type { AnyProps } from '../authoring/props.ts';
 import { show } from '../check.ts';
+import { isJson } from '../json.ts';
 import type { Engine } from './engine.ts';
 import type { Program } from './program.ts';
 import type { Progress } from './progress.ts';
@@ -16,6 +17,8 @@ const PREAMBLE = 24;
 interface Header {
   readonly name: string;
   readonly props: AnyProps;
+  /** Props that were functions or images, which the simulation must be given again. */
+  readonly omitted: readonly string[];
   readonly pointer: Point | null;
   readonly progress: Progress;
   readonly buffers: readonly { readonly key: string; readonly bytes: number }[];
@@ -23,6 +26,8 @@ interface Header {
 
 export interface Snapshot extends Header {
   readonly data: ReadonlyMap<string, Uint8Array<ArrayBuffer>>;
+  /** What follows the buffers: the snapshot of a child that is a simulation, or nothing. */
+  readonly child: Uint8Array<ArrayBuffer>;
 }
 
 function stateBytes(spec: BufferSpec, count: number): number {
@@ -38,11 +43,15 @@ export async function takeSnapshot(engine: Engine): Promise<Uint8Array<ArrayBuff
     .filter(isState)
     .map((spec) => ({ key: spec.key, bytes: stateBytes(spec, progress.count) }));
   const props = Object.fromEntries(Object.entries(commands.props.given).filter(([, value]) => isJson(value)));
-  const header: Header = { name: definition.name, props, pointer: commands.pointer, progress, buffers };
+  const omitted = Object.keys(commands.props.given).filter((key) => !(key in props));
+  const header: Header = { name: definition.name, props, omitted, pointer: commands.pointer, progress, buffers };
   const text = new TextEncoder().encode(JSON.stringify(header));
-  const contents = await Promise.all(
-    buffers.map(({ key, bytes }) => readBuffer(recorder, store.slot(key).current, bytes)),
-  );
+  const child = commands.child?.effect?.engine;
+  child?.settle();
+  const contents = await Promise.all([
+    ...buffers.map(({ key, bytes }) => readBuffer(recorder, store.slot(key).current, bytes)),
+    ...(child?.program ? [takeSnapshot(child).then(({ buffer }) => buffer)] : []),
+  ]);
 
   let offset = PREAMBLE + Math.ceil(text.length / 4) * 4;
   const file = new Uint8Array(contents.reduce((total, content) => total + content.byteLength, offset));
@@ -81,7 +90,7 @@ export function parseSnapshot(given: Uint8Array, name: string): Snapshot {
     throw new Error(`This is a snapshot of ${show(header.name)}, so ${name} cannot restore it.`);
   let offset = PREAMBLE + Math.ceil(headerBytes / 4) * 4;
   const data = new Map(header.buffers.map(({ key, bytes }) => [key, file.subarray(offset, (offset += bytes))]));
-  return { ...header, data };
+  return { ...header, data, child: file.subarray(offset) };
 }
 
 /** Every buffer in the snapshot must have its place. Buffers that the definition has gained since start at zero. */
@@ -110,11 +119,4 @@ function checksum(words: Uint32Array): number {
   let sum = 0x811c9dc5;
   for (let index = 3; index < words.length; index++) sum = Math.imul(sum ^ words[index]!, 0x01000193);
   return sum >>> 0;
-}
-
-function isJson(value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return typeof value !== 'function';
-  return (
-    (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype) && Object.values(value).every(isJson)
-  );
 }

@@ -53,12 +53,8 @@ export async function openChild(start: Start, source: ChildSource | null): Promi
 /** Another simulation, which ticks with its parent, shares its submits and feels its pointer. */
 async function effectChild(start: Start, nested: NestedEffect): Promise<Child> {
   checkKeys('The child', 'option', nested, ['definition', 'props', 'child']);
-  const { engine } = await startEngine(
-    start,
-    checkDefinition(nested.definition),
-    nested.props ?? {},
-    nested.child ?? null,
-  );
+  const effect = await startEngine(start, checkDefinition(nested.definition), nested.props ?? {}, nested.child ?? null);
+  const { engine } = effect;
   const present = await presenter(engine, 'rgba8unorm', 'premultiplied').catch((error: unknown) => {
     engine.destroy();
     throw error;
@@ -68,6 +64,7 @@ async function effectChild(start: Start, nested: NestedEffect): Promise<Child> {
   const follow = ({ size, pointer }: Parent): void => void (engine.commands = { ...engine.commands, size, pointer });
 
   return {
+    effect,
     tick(parent) {
       follow(parent);
       engine.tick();
@@ -75,7 +72,7 @@ async function effectChild(start: Start, nested: NestedEffect): Promise<Child> {
     },
     paint(target, parent, lag, blank) {
       const moment = `${ticks - lag} ${start.recorder.submits}`;
-      if (moment === painted && !blank) return;
+      if (moment === painted && !blank && engine.program) return;
       follow(parent);
       engine.settle();
       engine.draw(lag);

@@ -1,0 +1,70 @@
+import { d, type TgpuLayoutEntry } from 'typegpu';
+import { Uniform } from '../../gpu/uniform.ts';
+import type { Moment } from '../authoring/kernel.ts';
+import { checkNumber } from '../check.ts';
+import type { Value } from './value.ts';
+
+/** Numbers that the CPU works out each time a kernel runs, and that reach it as `rows` vec4f of `$.live`. */
+export interface Live {
+  readonly rows: number;
+  /** `before` is what it gave one tick earlier, in a kernel that ticks. */
+  read(moment: Moment, before: readonly number[] | undefined): readonly number[];
+}
+
+export interface LiveUniform {
+  readonly bindings: Readonly<Record<string, TgpuLayoutEntry>>;
+  readonly resources: Readonly<Record<string, Uniform>>;
+  update(moment: Moment): void;
+}
+
+/** `notesKey` is given by kernels that tick: what they read is then remembered, and kept in snapshots. */
+export function liveUniform(lives: readonly Live[], notesKey?: string): LiveUniform {
+  const rows = lives.reduce((total, live) => total + live.rows, 0);
+  if (rows === 0) return { bindings: {}, resources: {}, update() {} };
+  const live = new Uniform(d.arrayOf(d.vec4f, rows));
+  const numbers = new Float32Array(rows * 4);
+  return {
+    bindings: { live: { uniform: live.schema } },
+    resources: { live },
+    update(moment) {
+      const noted = notesKey === undefined ? undefined : moment.notes[notesKey];
+      const before = noted?.length === numbers.length ? noted : undefined;
+      let first = 0;
+      for (const each of lives) {
+        numbers.set(each.read(moment, before?.slice(first, first + each.rows * 4)), first);
+        first += each.rows * 4;
+      }
+      if (notesKey !== undefined) moment.notes[notesKey] = [...numbers];
+      live.write(numbers.buffer);
+    },
+  };
+}
+
+/** A prop by name, where a look takes a colour or a part takes a number. */
+export interface Prop extends Value<number> {
+  readonly prop: string;
+}
+
+/**
+ * A number that follows a prop, with no compile when it changes.
+ *
+ * @example
+ * flee(pointer, { weight: prop('fear') })
+ */
+export function prop(key: string): Prop {
+  const onCpu = (moment: Moment): number => {
+    const value = moment.prop(key);
+    return checkNumber(`The prop "${key}"`, typeof value === 'boolean' ? Number(value) : value, {
+      min: -3e38,
+      max: 3e38,
+    });
+  };
+  const live: Live = { rows: 1, read: (moment) => [onCpu(moment)] };
+  return {
+    prop: key,
+    type: d.f32,
+    needs: [{ kind: 'prop', key, type: d.f32 }],
+    emit: (_, scope) => `${scope.live(live)}.x`,
+    onCpu,
+  };
+}

@@ -1,0 +1,116 @@
+import { d } from 'typegpu';
+import type { Moment } from '../authoring/kernel.ts';
+import { checkNumber, show } from '../check.ts';
+import type { Live } from './live.ts';
+import { inSpace } from './space.ts';
+import { toValue, type AnyVec, type Dims, type Tunable, type Value } from './value.ts';
+
+export interface Place {
+  readonly x: number;
+  readonly y: number;
+  readonly z?: number | undefined;
+}
+
+/** Something to steer by, as parts take it in. */
+export interface Mover {
+  readonly pos: Value<AnyVec>;
+  readonly vel: Value<AnyVec>;
+  /** 1, or 0 while there is nothing there. */
+  readonly present: Tunable;
+}
+
+/**
+ * A point; two or three tunables; `pointer`; `agent(id)`; or a function that is read once a tick, and
+ * gives null for nothing. A function's velocity is taken from how its answers change.
+ */
+export type Target = Place | readonly Tunable[] | Mover | (() => Place | null | undefined);
+
+export function toMover(owner: string, target: Target): Mover {
+  if (typeof target === 'function') return moving(`${owner}'s target`, () => target());
+  if (typeof target === 'object' && target !== null) {
+    if ('present' in target) return target;
+    const axes = 'x' in target ? [target.x, target.y, target.z ?? 0] : [...target, 0].slice(0, 3);
+    if (axes.length === 3) {
+      return {
+        pos: inSpace(axes.map((axis) => toValue(`${owner}'s target`, axis) as Value<number>)),
+        vel: inSpace([0, 0, 0]),
+        present: 1,
+      };
+    }
+  }
+  throw new TypeError(`${owner}'s target is ${show(target)}. Give { x, y }, pointer, agent(id) or a function.`);
+}
+
+/** From the agent to a point; the short way round on a torus. */
+export function offsetTo(point: Value<AnyVec>): Value<AnyVec> {
+  return {
+    type: 'vec',
+    inputs: [point],
+    emit([to], { space }) {
+      const [offset, size] = [`(${to} - agent.pos)`, `(${space?.max} - ${space?.min})`];
+      return space?.torus ? `${offset} - ${size} * round(${offset} / ${size})` : offset;
+    },
+  };
+}
+
+/** The agent with this id, as it was at the start of the tick. It is no target to itself. */
+export function agent(id: Tunable): Mover {
+  const inputs = [toValue("agent's id", id)];
+  const row = (which: string): string => `$.previous[min(u32(${which}), $.clock.count - 1u)]`;
+  return {
+    pos: { type: 'vec', inputs, emit: ([which], scope) => scope.previous().position(row(which!)) },
+    vel: { type: 'vec', inputs, emit: ([which], scope) => scope.previous().velocity(row(which!)) },
+    present: {
+      type: d.f32,
+      inputs,
+      emit: ([which]) => `f32(${which} >= 0.0 && u32(${which}) < $.clock.count && u32(${which}) != agent.id)`,
+    },
+  };
+}
+
+/** The pointer, in the simulation's units. In 3D it lies in the plane through the origin that faces the camera. */
+export const pointer: Mover = /* @__PURE__ */ moving('The pointer', pointerInWorld);
+
+/** Undoes the renderers' view params, which all have the same defaults there. */
+function pointerInWorld({ pointer: at, aspect, params }: Moment, dims: Dims): Place | null {
+  if (!at) return null;
+  const given = (key: string, otherwise = 0): number => (params[key] as number | undefined) ?? otherwise;
+  if (dims === 2) {
+    const scale = given('viewScale', 1);
+    return { x: (at.x * aspect - given('viewX')) / scale, y: (at.y - given('viewY')) / scale };
+  }
+  const scale = given('scale', 1) || 1;
+  const [across, down] = [((at.x - given('centerX', 0.5)) * aspect) / scale, (at.y - given('centerYv', 0.5)) / scale];
+  const [cos, sin, yaw, pitch] = [given('rotC', 1), given('rotS'), given('orbitYaw'), given('orbitPitch')];
+  const [right, up] = [across * cos + down * sin, across * sin - down * cos];
+  const back = -up * Math.sin(pitch);
+  return {
+    x: right * Math.cos(yaw) + back * Math.sin(yaw),
+    y: up * Math.cos(pitch),
+    z: back * Math.cos(yaw) - right * Math.sin(yaw),
+  };
+}
+
+function moving(what: string, locate: (moment: Moment, dims: Dims) => Place | null | undefined): Mover {
+  const liveIn = (dims: Dims): Live => ({
+    rows: 2,
+    read(moment, before) {
+      const place = locate(moment, dims);
+      if (!place) return [0, 0, 0, 0, 0, 0, 0, 0];
+      const now = [place.x, place.y, place.z ?? 0].map((value, axis) =>
+        Math.fround(checkNumber(`${what}'s ${'xyz'[axis]}`, value)),
+      );
+      return [...now, 1, ...now.map((value, axis) => (before?.[3] ? (value - before[axis]!) / moment.dt : 0)), 0];
+    },
+  });
+  const lives = { 2: liveIn(2), 3: liveIn(3) };
+  const vector = (row: number): Value<AnyVec> => ({
+    type: 'vec',
+    emit: (_, scope) => `${scope.live(lives[scope.dims], row)}.${'xyz'.slice(0, scope.dims)}`,
+  });
+  return {
+    pos: vector(0),
+    vel: vector(1),
+    present: { type: d.f32, emit: (_, scope) => `${scope.live(lives[scope.dims])}.w` },
+  };
+}

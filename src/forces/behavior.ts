@@ -1,0 +1,26 @@
+import { checkKeys, checkNumber } from '../core/check.ts';
+import type { Force } from '../core/parts/part.ts';
+import { derived, type Tunable } from '../core/parts/value.ts';
+
+export interface BehaviorOptions {
+  /** Default 1. */
+  readonly weight?: Tunable | undefined;
+  /** With `blend: 'priority'`, higher ones claim the force budget first. Default: 3 for safety, 2 for flocking, 1 for goals. */
+  readonly priority?: number | undefined;
+}
+
+export const PRIORITY = { safety: 3, group: 2, goal: 1 };
+
+/** Checks a behaviour's options, which are `known` and those above, and weights and ranks its force. */
+export function behavior(
+  name: string,
+  options: BehaviorOptions,
+  known: readonly string[],
+  usual: number,
+  force: () => Force,
+): Force {
+  checkKeys(name, 'option', options, [...known, 'weight', 'priority']);
+  const priority = checkNumber(`${name}'s priority`, options.priority ?? usual);
+  const weight = derived([options.weight ?? 1], (given) => given, undefined, `${name}'s weight`);
+  return { name, type: 'vec', priority, inputs: [force(), weight], emit: ([pull, scale]) => `${pull} * ${scale}` };
+}

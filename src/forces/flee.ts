@@ -1,0 +1,27 @@
+import { std } from 'typegpu';
+import { part, type Force } from '../core/parts/part.ts';
+import { randomDirection } from '../core/parts/random.ts';
+import { offsetTo, toMover, type Target } from '../core/parts/target.ts';
+import type { AnyVec, Value } from '../core/parts/value.ts';
+import { behavior, PRIORITY } from './behavior.ts';
+import { steerWithin, type TargetOptions } from './seek.ts';
+
+/** The opposite of an offset. An agent right on top of a threat picks a way of its own. */
+export function awayFrom(offset: Value<AnyVec>): Value<AnyVec> {
+  return part({
+    name: 'away',
+    inputs: { offset, anyWay: randomDirection('stepping aside') },
+    force: (_agent, input) => {
+      'use gpu';
+      return std.select(input.anyWay, input.offset.mul(-1), std.length(input.offset) > 0);
+    },
+  });
+}
+
+/** Flies straight away from a target, at top speed. */
+export function flee(target: Target, options: TargetOptions = {}): Force {
+  return behavior('flee', options, ['radius'], PRIORITY.goal, () => {
+    const mover = toMover('flee', target);
+    return steerWithin('flee', awayFrom(offsetTo(mover.pos)), mover, options.radius);
+  });
+}

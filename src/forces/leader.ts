@@ -1,0 +1,30 @@
+import { part, type Force } from '../core/parts/part.ts';
+import { toMover, type Target } from '../core/parts/target.ts';
+import type { Tunable } from '../core/parts/value.ts';
+import { unit } from '../core/parts/vector.ts';
+import { closeOn } from './arrive.ts';
+import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
+import { usualSight } from './steer-along.ts';
+
+export interface LeaderOptions extends BehaviorOptions {
+  /** How far behind the leader to keep. Default: a swarm's usual sight. */
+  readonly behind?: Tunable;
+}
+
+/** Keeps station behind a target, at its speed. Add `separate`, or followers share one spot. */
+export function leader(target: Target, options: LeaderOptions = {}): Force {
+  return behavior('leader', options, ['behind'], PRIORITY.group, () => {
+    const mover = toMover('leader', target);
+    const station = part({
+      name: 'station',
+      inputs: { pos: mover.pos, vel: mover.vel, behind: options.behind ?? usualSight() },
+      force: (agent, input) => {
+        'use gpu';
+        // A leader at rest has no behind, so followers stop short on the side they came from.
+        const forward = unit(input.vel.add(unit(input.pos.sub(agent.pos)).mul(0.01 * agent.maxSpeed)));
+        return input.pos.sub(forward.mul(input.behind));
+      },
+    });
+    return closeOn('leader', { ...mover, pos: station });
+  });
+}
