@@ -3,7 +3,7 @@ import { chromiumLaunchOptions } from '../../src/testing/chromium.ts';
 import findBrowser from '../support/find-browser.ts';
 
 findBrowser();
-const PORT = 5197;
+const PORT = Number(process.env['E2E_PORT'] ?? 5197);
 
 export default defineConfig({
   testMatch: '*.spec.ts',
