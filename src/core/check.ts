@@ -31,6 +31,12 @@ export function checkChoice<Choice>(what: string, value: unknown, choices: reado
   throw new RangeError(`${what} is ${show(value)}. Choose one of ${choices.map(show).join(', ')}.`);
 }
 
+/** An optional function. */
+export function checkCallback(what: string, value: unknown): void {
+  if (value !== undefined && typeof value !== 'function')
+    throw new TypeError(`${what} is ${show(value)}. Give a function.`);
+}
+
 /** Refuses keys that would otherwise be ignored in silence, such as a misspelt option. */
 export function checkKeys(owner: string, noun: string, given: object, known: readonly string[]): void {
   if (typeof given !== 'object' || given === null) {

@@ -1,6 +1,8 @@
-import { checkKeys, show } from '../check.ts';
+import { checkCallback, checkKeys, show } from '../check.ts';
+import type { Sim } from '../runtime/sim.ts';
 import type { AgentSimConfig } from './agent-sim.ts';
 import { bake } from './bake.ts';
+import type { Point } from './frame.ts';
 import { PropValues, type AnyProps, type PropSpecs } from './props.ts';
 
 /** An effect that `mount` and `createSim` can run. It is inert, and needs no device. */
@@ -9,6 +11,8 @@ export interface Definition<Props = AnyProps> {
   readonly description?: string;
   /** Set it to false, and `mount` does not listen for the pointer. */
   readonly usesPointer?: boolean;
+  /** `mount` calls it on a click or tap on the canvas, at 0 to 1 from the top left. A failure goes to `onError`. */
+  onClick?(sim: Sim<NoInfer<Props>>, point: Point): unknown;
   readonly props: PropSpecs<Props>;
   readonly simulation: AgentSimConfig;
 }
@@ -16,6 +20,7 @@ export interface Definition<Props = AnyProps> {
 /** The props of a definition: `PropsOf<typeof Boids>`. */
 export type PropsOf<Of> = Of extends Definition<infer Props> ? Props : never;
 
+const OPTIONS = ['name', 'description', 'usesPointer', 'onClick', 'props', 'simulation'];
 const PROP_OPTIONS = [
   'default',
   'defaultByGpu',
@@ -41,9 +46,10 @@ const PROP_OPTIONS = [
 export function defineShader<Props = Record<never, never>>(
   definition: Omit<Definition<Props>, 'props'> & { readonly props?: PropSpecs<Props> },
 ): Definition<Props> {
-  checkKeys('defineShader', 'option', definition, ['name', 'description', 'usesPointer', 'props', 'simulation']);
+  checkKeys('defineShader', 'option', definition, OPTIONS);
   const complete = { ...definition, props: definition.props ?? ({} as PropSpecs<Props>) };
   const { name, props, simulation } = checkDefinition(complete);
+  checkCallback(`${name}'s onClick`, definition.onClick);
   for (const [key, spec] of Object.entries(props)) {
     if (spec?.default === undefined)
       throw new TypeError(`${name}'s prop "${key}" has no default. Write { default: … }.`);
