@@ -1,6 +1,7 @@
 export type { Definition, PropsOf } from './core/authoring/definition.ts';
 export type { Point, Size } from './core/authoring/frame.ts';
 export type { PropChanges } from './core/authoring/props.ts';
+export type { AgentBuffers, ColumnBuffer } from './core/runtime/agent-buffers.ts';
 export type { AgentData, AgentInput } from './core/runtime/agent-data.ts';
 export type { ChildFit, ChildSource } from './core/runtime/child.ts';
 export { createSim } from './core/runtime/create-sim.ts';

@@ -31,7 +31,7 @@ interface Field {
   readonly Numbers: Float32ArrayConstructor | Uint32ArrayConstructor | Int32ArrayConstructor;
 }
 
-function fieldsOf({ state, buffers }: Program): Map<string, Field> {
+export function fieldsOf({ state, buffers }: Program): Map<string, Field> {
   const fields = new Map<string, Field>();
   for (const [name, field] of Object.entries(state?.fields ?? {}))
     fields.set(name, { ...field, stride: 4, Numbers: Float32Array });

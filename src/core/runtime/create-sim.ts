@@ -5,6 +5,7 @@ import { checkDefinition, type Definition } from '../authoring/definition.ts';
 import type { Point, Size } from '../authoring/frame.ts';
 import type { AnyProps } from '../authoring/props.ts';
 import { checkKeys, checkNumber, show } from '../check.ts';
+import { agentBuffers, type AgentBuffers } from './agent-buffers.ts';
 import { readAgents, type AgentData, type AgentInput } from './agent-data.ts';
 import type { ChildSource } from './child.ts';
 import { FixedStep } from './clock.ts';
@@ -158,6 +159,12 @@ class RunningSim implements Sim {
       this.#draw();
     });
     return ticks;
+  }
+
+  buffers(): AgentBuffers {
+    this.#controls.check();
+    if (!this.#engine.program) this.#submitting(() => this.#engine.settle());
+    return agentBuffers(this.#engine, this.#clock.lag);
   }
 
   async pixels(): Promise<Pixels> {

@@ -3,6 +3,7 @@ import type { Point, Size } from '../authoring/frame.ts';
 import type { Census } from '../authoring/kernel.ts';
 import type { AnyProps, PropChanges } from '../authoring/props.ts';
 import type { Tier } from '../authoring/tier.ts';
+import type { AgentBuffers } from './agent-buffers.ts';
 import type { AgentData, AgentInput } from './agent-data.ts';
 import type { ChildFit, ChildSource } from './child.ts';
 
@@ -86,6 +87,11 @@ export interface Sim<Props = AnyProps> {
    * then draws that very moment, between two ticks. Gives the number of ticks run.
    */
   advance(seconds: number): number;
+  /**
+   * The agents' buffers as of the latest tick, for a renderer of your own on the same device. Ask again each
+   * frame: they are replaced when the capacity changes.
+   */
+  buffers(): AgentBuffers;
 
   /** The last drawing, composed with the child, at `size`. */
   pixels(): Promise<Pixels>;
