@@ -1,10 +1,11 @@
 import { sumOf, type Force } from '../core/parts/part.ts';
+import { SIGHT_OPTIONS } from '../core/parts/sight.ts';
 import type { Tunable } from '../core/parts/value.ts';
 import { align } from './align.ts';
 import { behavior, PRIORITY } from './behavior.ts';
 import { cohere } from './cohere.ts';
 import { separate } from './separate.ts';
-import { scaled, SIGHT_OPTIONS, usualSight, type NeighborRule } from './steer-along.ts';
+import { scaled, usualSight, type NeighborRule } from './steer-along.ts';
 
 export interface FlockOptions extends NeighborRule {
   /** Default 1.7. */
@@ -21,8 +22,17 @@ export interface FlockOptions extends NeighborRule {
 export function flock(options: FlockOptions = {}): Force {
   const known = [...SIGHT_OPTIONS, 'separation', 'alignment', 'cohesion', 'separationRadius'];
   return behavior('flock', options, known, PRIORITY.group, () => {
-    const { radius = usualSight(), fov, nearest, separation = 1.7, alignment = 1.5, cohesion = 1 } = options;
-    const sight = { radius, fov, nearest };
+    const {
+      radius = usualSight(),
+      fov,
+      kind,
+      mask,
+      nearest,
+      separation = 1.7,
+      alignment = 1.5,
+      cohesion = 1,
+    } = options;
+    const sight = { radius, fov, kind, mask, nearest };
     return sumOf('flock', [
       separate({ ...sight, radius: options.separationRadius ?? scaled(radius, 0.5), weight: separation }),
       align({ ...sight, weight: alignment }),

@@ -1,13 +1,11 @@
 import { part, type Force } from '../core/parts/part.ts';
-import type { Sight } from '../core/parts/sense.ts';
+import { SIGHT_OPTIONS, type Sight } from '../core/parts/sight.ts';
 import { derived, param, type AnyVec, type Tunable, type Value } from '../core/parts/value.ts';
 import { steer } from '../core/parts/vector.ts';
 import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
 
-/** `radius` defaults to what suits a swarm's count: the param `sight`, or else 0.12. Separation takes half. */
+/** `radius` defaults to what suits a swarm's count: the param `sight`, or else 0.12. Separation takes half. `kind` defaults to `'own'`. */
 export interface NeighborRule extends BehaviorOptions, Partial<Sight> {}
-
-export const SIGHT_OPTIONS = ['radius', 'fov', 'nearest'];
 
 export function scaled(length: Tunable, share: number): Value<number> {
   return derived(
@@ -26,9 +24,10 @@ export function neighborRule(
   usual: Tunable,
   sensed: (sight: Sight) => Value<AnyVec>,
 ): Force {
-  return behavior(name, options, SIGHT_OPTIONS, PRIORITY.group, () =>
-    steerAlong(name, sensed({ radius: options.radius ?? usual, fov: options.fov, nearest: options.nearest })),
-  );
+  return behavior(name, options, SIGHT_OPTIONS, PRIORITY.group, () => {
+    const { radius = usual, kind = 'own', fov, mask, nearest } = options;
+    return steerAlong(name, sensed({ radius, kind, fov, mask, nearest }));
+  });
 }
 
 /** Top speed along a direction, minus the velocity, within `maxForce`. Nothing for a zero direction. */

@@ -9,7 +9,7 @@ import { Uniform } from './uniform.ts';
 /** Up to this many items sort in a single dispatch. */
 export const SMALL_SORT = 4096;
 
-/** The most distinct keys for a sort of so many items. It keeps time and memory linear. */
+/** The most distinct keys for the fastest sort of so many items. It keeps time and memory linear. */
 export function maxKeys(items: number): number {
   return items <= SMALL_SORT ? RADIX : items * 2;
 }
@@ -32,7 +32,7 @@ export interface SortItems extends Omit<ShaderSource, 'name' | 'code'> {
 export interface Sort {
   /** After a run, the items with key k have the ranks from `starts[k]` up to `starts[k + 1]`. */
   readonly starts: Slot<GPUBuffer>;
-  /** Every key must be below `keys`, itself at most `maxKeys(items)`. */
+  /** Every key must be below `keys`, itself at most 512 or twice the items. */
   run(recorder: Recorder, items: number, keys: number): void;
 }
 
@@ -40,7 +40,7 @@ export interface Sort {
 export function stableSort(gpu: PassFactory, sorted: SortItems): Sort {
   const Job = d.struct({ items: d.u32, keys: d.u32, tiles: d.u32, shift: d.u32 }).$name('SortJob');
   const job = new Uniform(Job);
-  const starts = gpu.scratch('sort starts', (capacity) => (maxKeys(capacity) + 1) * 4);
+  const starts = gpu.scratch('sort starts', (capacity) => (Math.max(RADIX, capacity * 2) + 1) * 4);
   const table = gpu.scratch('sort table', (capacity) => (Math.ceil(capacity / TILE) + 1) * RADIX * 4);
   const sides = [0, 1].map((side) => gpu.scratch(`sort pairs ${side}`, (capacity) => capacity * 8));
 
@@ -73,7 +73,7 @@ export function stableSort(gpu: PassFactory, sorted: SortItems): Sort {
     starts,
     run(recorder, items, keys) {
       const tiles = Math.ceil(items / TILE);
-      if (items <= SMALL_SORT) {
+      if (items <= SMALL_SORT && keys <= RADIX) {
         job.write({ items, keys, tiles, shift: 0 });
         recorder.dispatchGroups(small, 1);
         return;

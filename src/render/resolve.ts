@@ -1,10 +1,10 @@
 import { d, type TgpuLayoutEntry } from 'typegpu';
 import type { Uniform } from '../gpu/uniform.ts';
 import type { PipelineSpec } from '../core/authoring/bake.ts';
-import { threadPass, type Kernel, type Params } from '../core/authoring/kernel.ts';
+import type { Kernel, Moment, Params } from '../core/authoring/kernel.ts';
 import type { Layout } from '../core/authoring/needs.ts';
 import { checkNumber } from '../core/check.ts';
-import { liveUniform } from '../core/parts/live.ts';
+import { scopePass } from '../core/parts/attachment.ts';
 import { Scope } from '../core/parts/scope.ts';
 import { float, type Tunable } from '../core/parts/value.ts';
 import { ALPHA_PER_ENERGY, STEPS_PER_ENERGY, sumBuffer, SUM_LIMIT, TRAIL_RATE } from './splat.ts';
@@ -62,30 +62,25 @@ export function resolve({ owner, name, layout, res, exposure, trails, coloring }
     needs: scope.needs,
     build(host) {
       const table = coloring.table?.();
-      const live = liveUniform(scope.lives);
       // Each pixel has one thread, so the sums are bound again without their atomics.
       const sums = coloring.sums.map((key, index) => [`sums${index}`, host.buffer(key)] as const);
       const bindings: Record<string, TgpuLayoutEntry> = {
         ...Object.fromEntries(sums.map(([key]) => [key, { storage: d.arrayOf(d.u32), access: 'mutable' }])),
-        ...live.bindings,
         picture: { storageTexture: d.textureStorage2d('rgba16float', 'write-only') },
         ...(table && { table: { uniform: table.uniform.schema } }),
       };
       const resources = {
         ...Object.fromEntries(sums),
-        ...live.resources,
         picture: host.output,
         ...(table && { table: table.uniform }),
       };
-      const source = { name, layout, code: coloring.declarations ?? '', bindings, uses: scope.uses };
-      const dispatch = threadPass(host, 2, body, source, resources);
-      return {
-        run(moment, threads) {
-          table?.update(moment.params);
-          live.update(moment);
-          dispatch(moment.recorder, threads);
-        },
+      const own = {
+        code: coloring.declarations,
+        bindings,
+        resources,
+        update: ({ params }: Moment) => table?.update(params),
       };
+      return { run: scopePass(host, scope, { name, axes: 2, body, attachments: [own] }) };
     },
   };
   return { kernel, threads: 'pixels', phase: 'draw', ...(res !== undefined && { size: [res, res] as const }) };

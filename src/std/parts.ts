@@ -2,6 +2,8 @@ export type { Agent, Neighbor } from '../core/parts/agent.ts';
 export { part, type Force } from '../core/parts/part.ts';
 export { random, randomDirection, smoothRandom } from '../core/parts/random.ts';
 export { sense } from '../core/parts/sense.ts';
+export { theirs } from '../core/parts/sight.ts';
+export type { Behavior } from '../core/parts/action.ts';
 export { column, param, time, type Input, type Tunable, type Value } from '../core/parts/value.ts';
 export { limit, steer, unit, wave } from '../core/parts/vector.ts';
 export { align } from '../forces/align.ts';

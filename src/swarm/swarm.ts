@@ -8,7 +8,8 @@ import { checkChoice, checkKeys, checkNumber, show } from '../core/check.ts';
 import { transformColor } from '../core/color.ts';
 import { integrate, type IntegratorOptions } from '../core/motion/integrator.ts';
 import { spawnKernel } from '../core/motion/spawn.ts';
-import { part, type Force } from '../core/parts/part.ts';
+import { keptColumns, toBehaviors, type Behavior } from '../core/parts/action.ts';
+import { part } from '../core/parts/part.ts';
 import { random, randomDirection } from '../core/parts/random.ts';
 import {
   derived,
@@ -21,12 +22,15 @@ import {
   type Tunable,
   type Value,
 } from '../core/parts/value.ts';
-import { storedColumns, swarmLayout } from './layout.ts';
+import { swarmLayout } from './layout.ts';
 import { arrows, type Look } from './looks.ts';
 import { propSpecs, type SwarmProp, type SwarmProps } from './props.ts';
 import { VIEW_PARAMS, viewParams } from './view.ts';
 
-export interface SwarmOptions<Given> extends Pick<IntegratorOptions, 'edges' | 'blend' | 'cruiseFloor'> {
+export interface SwarmOptions<Given> extends Pick<
+  IntegratorOptions,
+  'edges' | 'blend' | 'cruiseFloor' | 'mass' | 'tickEvery'
+> {
   /** Errors and snapshots call it this. Default `'Swarm'`. */
   readonly name?: string;
   /** The default of the prop `count`. Default 2,000. */
@@ -48,7 +52,7 @@ export interface SwarmOptions<Given> extends Pick<IntegratorOptions, 'edges' | '
   readonly columns?: Readonly<Record<string, Input>>;
   /** Default: anywhere in the world, heading anywhere at top speed. `columns` gives first values that differ by agent. */
   readonly spawn?: { readonly pos?: Input; readonly vel?: Input; readonly columns?: Readonly<Record<string, Input>> };
-  readonly steer: readonly Force[];
+  readonly steer: readonly Behavior[];
   /** Default: `arrows()`. */
   readonly look?: Look;
 }
@@ -62,6 +66,8 @@ const OPTIONS = [
   'blend',
   'maxSpeed',
   'maxForce',
+  'mass',
+  'tickEvery',
   'cruiseFloor',
   'maxNeighbors',
   'props',
@@ -98,8 +104,6 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
   if (size && size.length !== dims)
     throw new RangeError(`${name} is ${dims}D, but its world is ${show(size)}. Give ${dims} lengths.`);
   for (const side of size ?? []) checkNumber(`A side of ${name}'s world`, side, { min: 1e-6 });
-  if (!Array.isArray(steer))
-    throw new TypeError(`${name}'s steer is ${show(steer)}. Give an array of behaviours, such as [flock()].`);
   if (!look.dims) throw new TypeError(`${name}'s look is ${show(look)}. Give arrows(), motes(), volume() or relief().`);
   if (!look.dims.includes(dims))
     throw new TypeError(`The look ${look.name}() is for ${look.dims[0]}D, but ${name} is ${dims}D.`);
@@ -114,7 +118,7 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
   const valuesOf = (inputs: Readonly<Record<string, Input>>): [string, Value][] =>
     Object.entries(inputs).map(([key, input]) => [key, toValue(`${name}'s column "${key}"`, input)]);
   const declared = valuesOf({ ...firstValues, ...store });
-  const forces = steer.map((force: Force) => toValue(`One of ${name}'s behaviours`, force));
+  const forces = toBehaviors(`${name}'s steer`, steer);
 
   const paints = Object.entries(look.paints).map(
     ([key, paint]) => [key, typeof paint === 'string' ? transformColor(paint) : paint.prop] as const,
@@ -131,7 +135,8 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
   const fields = [...numbers.map(([key]) => [key, d.f32]), ...paints.map(([key]) => [key, d.vec4f])];
   const Params = d.struct({ ...VIEW_PARAMS, ...Object.fromEntries(fields) }).$name('Params');
   const layout = swarmLayout(Params, {
-    ...storedColumns([...forces, ...declared.map(([, value]) => value)], dims),
+    ...(options.tickEvery !== undefined && { _held: schemaOf('vec', dims) }),
+    ...keptColumns([...forces, ...declared.map(([, value]) => value)], dims),
     ...Object.fromEntries(declared.map(([key, { type }]) => [key, schemaOf(type, dims)])),
   });
 
@@ -175,6 +180,8 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
         cruiseFloor,
         maxSpeed,
         maxForce,
+        mass: options.mass,
+        tickEvery: options.tickEvery,
         agitation,
         store: { ...store, ...look.fromChild },
       }),

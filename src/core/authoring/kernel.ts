@@ -3,6 +3,7 @@ import type { Pass, PassFactory, Slot } from '../../gpu/pass.ts';
 import type { Recorder } from '../../gpu/recorder.ts';
 import { entryPoint, LANES, type ShaderSource } from '../../gpu/shader.ts';
 import { Uniform } from '../../gpu/uniform.ts';
+import type { Upload } from '../../gpu/upload.ts';
 import type { StateFormat } from '../motion/state.ts';
 import type { Point } from './frame.ts';
 import type { Layout, Need } from './needs.ts';
@@ -17,6 +18,8 @@ export interface Host extends PassFactory {
   readonly output: Slot<GPUTextureView>;
   /** A buffer of the layout. */
   buffer(key: string): Slot<GPUBuffer>;
+  /** A private buffer that the CPU fills. */
+  upload(name: string): Upload;
   /** The most candidates that an agent may examine in a flock of `count`. */
   neighborBudget(count: number): number;
 }

@@ -1,7 +1,9 @@
 import { d, type TgpuBindGroupLayout } from 'typegpu';
 import { show } from '../check.ts';
+import { fieldOf, PACKED } from './columns.ts';
+import type { Roster } from './roster.ts';
 
-export type Layout = TgpuBindGroupLayout;
+export type Layout = TgpuBindGroupLayout & { readonly roster?: Roster };
 
 /** Something that a part or kernel expects to find in the layout. */
 export interface Need {
@@ -34,6 +36,16 @@ export function storageOf(layout: Layout, key: string): d.BaseData | undefined {
 export function arrayOf(layout: Layout, key: string): d.WgslArray | undefined {
   const type = storageOf(layout, key);
   return d.isWgslArray(type) ? type : undefined;
+}
+
+/** The element type of a column, be it a buffer of its own or packed. */
+export function columnType(layout: Layout, key: string): d.BaseData | undefined {
+  const row = arrayOf(layout, PACKED)?.elementType;
+  return Object.hasOwn(layout.entries, key)
+    ? arrayOf(layout, key)?.elementType
+    : d.isWgslStruct(row)
+      ? row.propTypes[fieldOf(key)]
+      : undefined;
 }
 
 export function checkLayout(owner: string, layout: Layout): void {
@@ -81,7 +93,14 @@ function textureFault(layout: Layout, { key }: Need): string | undefined {
   return `the texture "${key}". Add \`${key}: { texture: d.texture2d(d.f32) }\` to the layout.`;
 }
 
-function arrayFault(layout: Layout, { key, type, length, writes }: Need): string | undefined {
+function arrayFault(layout: Layout, { kind, key, type, length, writes }: Need): string | undefined {
+  if (kind === 'column' && !Object.hasOwn(layout.entries, key) && layout.entries[PACKED]) {
+    const found = columnType(layout, key);
+    if (!found)
+      return `the column "${key}". Add it to the swarm, as \`columns: { ${key}: ${type === d.f32 ? 0 : '…'} }\`.`;
+    if (d.deepEqual(found as d.AnyData, type)) return undefined;
+    return `the column "${key}" to be ${spell(type)}, but it is ${spell(found)}.`;
+  }
   const declaration = `\`${key}: { storage: d.arrayOf(${spell(type)}), access: 'mutable' }\``;
   const entry = layout.entries[key];
   if (!entry) return `the buffer "${key}". Add ${declaration} to the layout.`;

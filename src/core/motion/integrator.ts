@@ -2,10 +2,11 @@ import { d } from 'typegpu';
 import type { Kernel } from '../authoring/kernel.ts';
 import type { Layout } from '../authoring/needs.ts';
 import { checkChoice, checkKeys, show } from '../check.ts';
+import { checkForce, isAction, perform, type Behavior } from '../parts/action.ts';
 import { sumOf, type Force } from '../parts/part.ts';
 import { randomDirection } from '../parts/random.ts';
 import type { Scope } from '../parts/scope.ts';
-import { fixedStep, schemaOf, toValue, type Dims, type Input, type Tunable, type Value } from '../parts/value.ts';
+import { derived, fixedStep, schemaOf, toValue, type Dims, type Input, type Tunable } from '../parts/value.ts';
 import { agentKernel } from './agent-kernel.ts';
 import { stateIn } from './state.ts';
 import { edgeRule, EDGES, spaceOf, type Edges, type World } from './world.ts';
@@ -24,13 +25,14 @@ export interface IntegratorOptions {
   readonly name?: string | undefined;
   /** 2 (the default) keeps agents in `agents`; 3 keeps them in `pos` and `vel`. */
   readonly dims?: Dims;
-  readonly forces: readonly Force[];
+  readonly forces: readonly Behavior[];
   /**
    * `'sum'` (the default) adds them all. With `'priority'` they share `maxForce`, highest priority
    * first, and those that come after it is spent get nothing.
    */
   readonly blend?: 'sum' | 'priority' | undefined;
-  readonly world: World;
+  /** With `edges: 'open'` it may be left out, and the world then has no end. */
+  readonly world?: World | undefined;
   /** Default `'bounce'`. */
   readonly edges?: Edges | undefined;
   /** The share of its speed into a wall that an agent keeps in a bounce. Default 1. */
@@ -41,6 +43,10 @@ export interface IntegratorOptions {
   readonly maxSpeed?: Tunable;
   /** What parts see as `agent.maxForce`. It bounds each rule, not their sum. */
   readonly maxForce?: Tunable;
+  /** Forces are divided by it. Default 1. */
+  readonly mass?: Tunable | undefined;
+  /** Steering is worked out on every nth tick, and held in the column `_held` between. Default 1. */
+  readonly tickEvery?: Tunable | undefined;
   /** The least speed, as a share of `maxSpeed`. Default: none. */
   readonly cruiseFloor?: Tunable | undefined;
   /** The share of velocity, relative to `flow`, that is kept each tick. Default 1. */
@@ -63,6 +69,8 @@ const OPTIONS = [
   'dt',
   'maxSpeed',
   'maxForce',
+  'mass',
+  'tickEvery',
   'cruiseFloor',
   'drag',
   'flow',
@@ -76,46 +84,66 @@ const OPTIONS = [
  */
 export function integrate(owner: string, layout: Layout, options: IntegratorOptions): Kernel {
   checkKeys(owner, 'option', options, OPTIONS);
-  const { forces, world, maxSpeed, maxForce, cruiseFloor, drag, flow, agitation } = options;
+  const { forces, world, maxSpeed, maxForce, mass, tickEvery, cruiseFloor, drag, flow, agitation } = options;
   if (!Array.isArray(forces)) throw new TypeError(`${owner}'s forces are ${show(forces)}. Give an array of parts.`);
-  if (!world) throw new TypeError(`${owner} needs a world, such as \`world: { max: [param('domainX'), 1] }\`.`);
+  if (!world && options.edges !== 'open')
+    throw new TypeError(`${owner} needs a world, such as \`world: { max: [param('domainX'), 1] }\`.`);
   const state = stateIn(checkChoice(`${owner}'s dims`, options.dims ?? 2, [2, 3] as const));
   const edges = checkChoice(`${owner}'s edges`, options.edges ?? 'bounce', EDGES);
 
-  return agentKernel({ name: options.name ?? 'update', owner, layout, state, maxSpeed, maxForce }, (scope) => {
-    const space = spaceOf(scope, world, edges);
-    const dt = scope.read(options.dt ?? fixedStep, 'dt');
-    const acceleration = readForces(
-      scope,
-      forces,
-      checkChoice(`${owner}'s blend`, options.blend ?? 'sum', ['sum', 'priority'] as const),
-    );
+  const blend = checkChoice(`${owner}'s blend`, options.blend ?? 'sum', ['sum', 'priority'] as const);
+  const period =
+    tickEvery === undefined
+      ? undefined
+      : derived([tickEvery], (n) => `max(floor(${n}), 1.0)`, undefined, `${owner}'s tickEvery`);
+  const interval = derived(
+    [options.dt ?? fixedStep, period ?? 1],
+    (dt, ticks) => `${dt} * ${ticks}`,
+    undefined,
+    `${owner}'s dt`,
+  );
 
-    const steps = [`var velocity = agent.vel + ${acceleration} * ${dt};`];
-    if (drag !== undefined) {
-      const medium = flow ? scope.read(checkForce(scope, flow)) : 'Vec()';
-      steps.push(`velocity = ${medium} + (velocity - ${medium}) * ${scope.read(drag, 'drag')};`);
-    }
-    if (maxSpeed !== undefined) steps.push('velocity = limit(velocity, agent.maxSpeed);');
-    if (cruiseFloor !== undefined) {
-      // An agent at rest sets off its own way, which also parts agents that share a spot.
-      steps.push(`let slowest = agent.maxSpeed * ${scope.read(cruiseFloor, 'cruiseFloor')};
+  return agentKernel(
+    { name: options.name ?? 'update', owner, layout, state, maxSpeed, maxForce, mass, interval },
+    (scope) => {
+      const space = spaceOf(scope, world, edges);
+      const dt = scope.read(options.dt ?? fixedStep, 'dt');
+      const force = period ? heldForces(scope, forces, blend, scope.read(period)) : readForces(scope, forces, blend);
+
+      const steps = [
+        `var velocity = agent.vel + ${force}${mass === undefined ? '' : ' / max(agent.mass, 1e-9)'} * ${dt};`,
+      ];
+      if (drag !== undefined) {
+        const medium = flow ? scope.read(checkForce(scope, flow)) : 'Vec()';
+        steps.push(`velocity = ${medium} + (velocity - ${medium}) * ${scope.read(drag, 'drag')};`);
+      }
+      if (maxSpeed !== undefined) steps.push('velocity = limit(velocity, agent.maxSpeed);');
+      if (cruiseFloor !== undefined) {
+        // An agent at rest sets off its own way, which also parts agents that share a spot.
+        steps.push(`let slowest = agent.maxSpeed * ${scope.read(cruiseFloor, 'cruiseFloor')};
   let heading = select(${scope.read(randomDirection('setting off'))}, unit(velocity), length(velocity) > 1e-12);
   velocity = select(velocity, heading * slowest, length(velocity) < slowest);`);
-    }
-    steps.push(
-      `var position = agent.pos + velocity * ${dt};`,
-      edgeRule(edges, space, scope.read(options.restitution ?? 1, 'restitution')),
-      state.store('slot', 'row', 'position', 'velocity'),
-    );
-    if (agitation) steps.push(excite(scope, agitation, `length(${acceleration}) / max(agent.maxForce, 1e-12)`, dt));
-    steps.push(storeColumns(scope, options.store ?? {}));
-    return { body: steps.join('\n  ') };
-  });
+      }
+      steps.push(
+        `var position = agent.pos + velocity * ${dt};`,
+        ...scope.constraints,
+        edgeRule(edges, space, scope.read(options.restitution ?? 1, 'restitution')),
+        state.store('slot', 'row', 'position', 'velocity'),
+      );
+      if (agitation) steps.push(excite(scope, agitation, `length(${force}) / max(agent.maxForce, 1e-12)`, dt));
+      steps.push(storeColumns(scope, options.store ?? {}));
+      return { body: steps.join('\n  ') };
+    },
+  );
 }
 
 /** The WGSL name of the blended forces. */
-export function readForces(scope: Scope, forces: readonly Force[], blend: IntegratorOptions['blend'] = 'sum'): string {
+export function readForces(
+  scope: Scope,
+  behaviors: readonly Behavior[],
+  blend: IntegratorOptions['blend'] = 'sum',
+): string {
+  const forces = behaviors.some(isAction) ? perform(scope, behaviors) : (behaviors as readonly Force[]);
   // Each is read by itself first, so that a refusal names it and not the sum.
   for (const force of forces) scope.read(checkForce(scope, force));
   if (blend === 'sum') return scope.read(sumOf('forces', forces));
@@ -125,36 +153,42 @@ export function readForces(scope: Scope, forces: readonly Force[], blend: Integr
     inputs: [spent, force],
     emit: ([total, wanted]) => `${total} + limit(${wanted}, max(agent.maxForce - length(${total}), 0.0))`,
   });
-  return scope.read(
-    forces.toSorted((a, b) => (b.priority ?? 1) - (a.priority ?? 1)).reduce(claim, sumOf('budget', [])),
-  );
+  const budgeted = forces
+    .filter(({ priority }) => priority !== Infinity)
+    .toSorted((a, b) => (b.priority ?? 1) - (a.priority ?? 1))
+    .reduce(claim, sumOf('budget', []));
+  return scope.read(sumOf('forces', [budgeted, ...forces.filter(({ priority }) => priority === Infinity)]));
 }
 
-function checkForce(scope: Scope, force: Force): Value {
-  const value = toValue(`One of ${scope.owner}'s forces`, force);
-  if (value.dims && value.dims !== scope.dims) return value;
-  if (schemaOf(value.type, scope.dims) === schemaOf('vec', scope.dims)) return value;
-  throw new TypeError(
-    `${scope.owner} needs ${scope.dims}D forces, but ${show(value.name ?? force)} is not one. Make it with part({ force }).`,
-  );
+/** Agents of one period are due together, since a GPU saves nothing unless a whole workgroup skips the search. */
+function heldForces(
+  scope: Scope,
+  behaviors: readonly Behavior[],
+  blend: IntegratorOptions['blend'],
+  period: string,
+): string {
+  const held = scope.column('_held', schemaOf('vec', scope.dims));
+  const due = scope.early(`$.clock.tick % u32(${period}) == 0u`);
+  const solve = (): void => scope.say(`${held} = ${readForces(scope, behaviors, blend)};`);
+  scope.say(`if (${due}) ${scope.block(solve, { when: due })}`);
+  return held;
 }
 
 /** WGSL that raises `agit` to what the effort calls for, or lets it cool. */
 export function excite(scope: Scope, agitation: Agitation, effort: string, dt: string): string {
   checkKeys(`${scope.owner}'s agitation`, 'option', agitation, ['rest', 'gain', 'cool']);
-  scope.require([{ kind: 'column', key: 'agit', type: d.f32, writes: true }]);
+  const agit = scope.column('agit', d.f32);
   const [rest, gain, cool] = (['rest', 'gain', 'cool'] as const).map((key) =>
     scope.read(agitation[key], `agitation.${key}`),
   );
-  return `$.agit[slot] = max(saturate((${effort} - ${rest}) * ${gain}), $.agit[slot] * exp(-${cool} * ${dt}));`;
+  return `${agit} = max(saturate((${effort} - ${rest}) * ${gain}), ${agit} * exp(-${cool} * ${dt}));`;
 }
 
 /** WGSL that writes values to the agent's own columns. */
 export function storeColumns(scope: Scope, columns: Readonly<Record<string, Input>>): string {
   const writes = Object.entries(columns).map(([key, input]) => {
     const value = toValue(`${scope.owner}'s store.${key}`, input);
-    scope.require([{ kind: 'column', key, type: schemaOf(value.type, scope.dims), writes: true }]);
-    return `$.${key}[slot] = ${scope.read(value)};`;
+    return `${scope.column(key, schemaOf(value.type, scope.dims))} = ${scope.read(value)};`;
   });
   return writes.join('\n  ');
 }

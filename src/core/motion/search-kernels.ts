@@ -1,32 +1,45 @@
 import { LANES } from '../../gpu/shader.ts';
-import type { SenseVisit } from '../parts/scope.ts';
+import { identify } from '../authoring/roster.ts';
+import { hash } from '../parts/random.ts';
+import type { Scope, SenseVisit } from '../parts/scope.ts';
 import type { Dims } from '../parts/value.ts';
 import { CELL_SLACK } from './grid.ts';
 import type { StateFormat } from './state.ts';
 
-// The grid is always 3D; a flat world is one cell deep.
+// A grid is always 3D; a flat world is one cell deep.
 const in3d = (position: string, dims: Dims): string => (dims === 2 ? `vec3f(${position}, 0.0)` : position);
 
-/** Rows of cells around an agent, times two on a torus, where a row may continue across the seam. */
-const spanCount = (dims: Dims, torus: boolean): number => 3 ** (dims - 1) * (torus ? 2 : 1);
+/** Whether the grids go on past the sides of the world. */
+export const repeats = ({ space }: Scope): boolean => !!space?.torus || !space?.bounds;
+
+export const kindCount = ({ layout }: Scope): number => layout.roster?.kinds?.length ?? 1;
+
+/** With one kind the index is a constant, and costs nothing. */
+const gridOf = (scope: Scope): string => `$.search.grids[${kindCount(scope) > 1 ? 'kind' : 0}]`;
 
 /** Agents outside the world go to its border cells. That only ever brings them closer, so none is missed. */
-function gridPlace(torus: boolean): string {
+function gridPlace(scope: Scope): string {
+  const grid = gridOf(scope);
   return `
-fn gridPlace(position: vec3f) -> vec3f {
-  let cells = vec3f($.grid.cells.xyz);
-  var place = (position - $.grid.origin.xyz) * $.grid.cellsPerUnit.xyz;
-  ${torus ? 'place -= cells * floor(place / cells);' : ''}
+fn gridPlace(position: vec3f, kind: u32) -> vec3f {
+  let cells = vec3f(${grid}.cells.xyz);
+  var place = (position - $.search.origin.xyz) * ${grid}.cellsPerUnit.xyz;
+  ${repeats(scope) ? 'place -= cells * floor(place / cells);' : ''}
   return clamp(place, vec3f(), cells - ${CELL_SLACK / 4});
 }`;
 }
 
-export function cellKey(state: StateFormat, torus: boolean): string {
-  return `${gridPlace(torus)}
+/** Keys count through the cells of each kind of each world. Empty slots come last. */
+export function cellKey(scope: Scope, state: StateFormat): string {
+  const { kind, world, alive } = identify(scope.layout, 'slot');
+  return `${gridPlace(scope)}
 fn keyOf(slot: u32) -> u32 {
   let row = ${state.load('slot')};
-  let cell = vec3i(gridPlace(${in3d(state.position('row'), state.dims)}));
-  return u32((cell.z * $.grid.cells.y + cell.y) * $.grid.cells.x + cell.x);
+  let kind = ${kind};
+  let cell = vec3i(gridPlace(${in3d(state.position('row'), state.dims)}, kind));
+  let cells = ${gridOf(scope)}.cells;
+  let key = u32((cell.z * cells.y + cell.y) * cells.x + cell.x + cells.w) + ${world} * $.search.keysPerWorld;
+  return select($.search.keysPerWorld, key, ${alive});
 }`;
 }
 
@@ -34,75 +47,116 @@ fn keyOf(slot: u32) -> u32 {
  * WGSL for `findCandidates`. A row of cells is one run of the sorted copy, cut to the chord that the
  * search radius makes across it.
  */
-export function candidateSearch(dims: Dims, torus: boolean): string {
-  const rowSpans = torus
+export function candidateSearch(scope: Scope): string {
+  const [{ dims }, grid] = [scope, gridOf(scope)];
+  const rowSpans = repeats(scope)
     ? `let wrapped = (row + cells.yz) % cells.yz;
-  let first = (wrapped.y * cells.y + wrapped.x) * cells.x;
+  let first = firstKey + (wrapped.y * cells.y + wrapped.x) * cells.x;
   let start = (left % cells.x + cells.x) % cells.x;
   let end = start + min(right - left + 1, cells.x);
   let spans = vec4u($.starts[first + start], $.starts[first + min(end, cells.x)], $.starts[first], $.starts[first + max(end - cells.x, 0)]);
   let exists = all((cells.yz > vec2i(1)) | (shift == vec2i()));`
     : `let inside = clamp(row, vec2i(), cells.yz - 1);
-  let first = (inside.y * cells.y + inside.x) * cells.x;
+  let first = firstKey + (inside.y * cells.y + inside.x) * cells.x;
   let spans = vec4u($.starts[first + max(left, 0)], $.starts[first + min(right + 1, cells.x)], 0u, 0u);
   let exists = all(row == inside);`;
   const shifts = (dims === 2 ? [0] : [-1, 0, 1]).flatMap((z) => [-1, 0, 1].map((y) => `vec2i(${y}, ${z})`));
-  const rows = shifts.map((shift, index) => `let row${index} = rowSpans(place, ${shift});`);
-  const spans = shifts.flatMap((_, index) => (torus ? [`row${index}.xy`, `row${index}.zw`] : [`row${index}.xy`]));
+  const rows = shifts.map((shift, index) => `let row${index} = rowSpans(place, ${shift}, kind, firstKey, radiusSq);`);
+  // Where the grid repeats, a row may continue across the seam.
+  const spans = shifts.flatMap((_, index) =>
+    repeats(scope) ? [`row${index}.xy`, `row${index}.zw`] : [`row${index}.xy`],
+  );
 
-  return `${gridPlace(torus)}
-fn rowSpans(place: vec3f, shift: vec2i) -> vec4u {
-  let cells = $.grid.cells.xyz;
+  return `${gridPlace(scope)}
+fn rowSpans(place: vec3f, shift: vec2i, kind: u32, firstKey: i32, radiusSq: f32) -> vec4u {
+  let cells = ${grid}.cells.xyz;
   let row = vec2i(place.yz) + shift;
-  let gap = max(abs(vec2f(row) + 0.5 - place.yz) - ${0.5 + CELL_SLACK}, vec2f()) / $.grid.cellsPerUnit.yz;
-  let chordSq = $.grid.radiusSq - dot(gap, gap);
-  let reach = min(sqrt(max(chordSq, 0.0)) * $.grid.cellsPerUnit.x + ${CELL_SLACK}, f32(cells.x));
+  let gap = max(abs(vec2f(row) + 0.5 - place.yz) - ${0.5 + CELL_SLACK}, vec2f()) / ${grid}.cellsPerUnit.yz;
+  let chordSq = radiusSq - dot(gap, gap);
+  let reach = min(sqrt(max(chordSq, 0.0)) * ${grid}.cellsPerUnit.x + ${CELL_SLACK}, f32(cells.x));
   let left = i32(floor(place.x - reach));
   let right = i32(place.x + reach);
   ${rowSpans}
   return select(vec4u(), spans, exists & (chordSq >= 0.0));
 }
 
-struct Candidates { spans: array<vec2u, ${spans.length}>, total: u32, stride: u32 }
+const SPANS = ${spans.length}u;
+struct Candidates { spans: array<vec2u, SPANS>, total: u32, stride: u32 }
 
-fn findCandidates(position: vec${dims}f) -> Candidates {
-  let place = gridPlace(${in3d('position', dims)});
+fn findCandidates(position: vec${dims}f, radius: f32, kind: u32, world: u32) -> Candidates {
+  let place = gridPlace(${in3d('position', dims)}, kind);
+  let firstKey = ${grid}.cells.w + i32(world * $.search.keysPerWorld);
+  let radiusSq = min(radius, 1e15) * min(radius, 1e15) * 1.0001;
   ${rows.join('\n  ')}
   let ends = ${spans.join(' + ')};
   let total = ends.y - ends.x;
-  return Candidates(array(${spans.join(', ')}), total, (max(total, 1u) - 1u) / $.grid.budget + 1u);
+  return Candidates(array(${spans.join(', ')}), total, (max(total, 1u) - 1u) / $.search.budget + 1u);
 }`;
 }
 
 /** WGSL for `neighborAt`: the agent of a rank in the sorted copy, as seen from a position. */
-export function neighborLookup(state: StateFormat, torus: boolean, Neighbor: string): string {
-  const size = `$.grid.size.${state.dims === 2 ? 'xy' : 'xyz'}`;
+export function neighborLookup(scope: Scope, state: StateFormat): string {
+  const size = `$.search.size.${state.dims === 2 ? 'xy' : 'xyz'}`;
+  const [Neighbor, { id, kind }] = [scope.use(scope.Neighbor), identify(scope.layout, '$.tags[rank].slot')];
   return `
 fn neighborAt(rank: u32, position: vec${state.dims}f) -> ${Neighbor} {
   let theirs = $.sorted[rank];
   var offset = ${state.position('theirs')} - position;
-  ${torus ? `offset -= ${size} * round(offset / ${size});` : ''}
-  return ${Neighbor}(offset, dot(offset, offset), ${state.velocity('theirs')}, $.slots[rank]);
+  ${scope.space?.torus ? `offset -= ${size} * round(offset / ${size});` : ''}
+  return ${Neighbor}(offset, dot(offset, offset), ${state.velocity('theirs')}, ${id}, ${kind});
 }`;
 }
 
+/** The senses that look at a kind, each with WGSL for the agents that use it. */
+export function sensesOn(scope: Scope, kind: number): (SenseVisit & { readonly guard: string })[] {
+  return [...scope.senses].flatMap(([sense, uses]) => {
+    if (typeof sense.kind === 'number' && sense.kind !== kind) return [];
+    let guards = [...new Set(uses.flatMap((use) => [...use]))];
+    if (guards.includes('true')) guards = ['true'];
+    if (sense.kind === 'own' && kindCount(scope) > 1) {
+      const isOther = (guard: string): boolean =>
+        [...guard.matchAll(/agent\.kind == (\d+)u/g)].some(([, named]) => Number(named) !== kind);
+      guards = guards.filter((guard) => !isOther(guard)).map((guard) => `${guard} && agent.kind == ${kind}u`);
+    }
+    return guards.length > 0 ? [{ ...sense, guard: guards.map((guard) => `(${guard})`).join(' || ') }] : [];
+  });
+}
+
 /**
- * The one neighbour loop. Past the budget it takes every nth candidate, from a start that changes
- * each tick. A workgroup shares that start, so that a crowd still reads the same memory together.
+ * The one neighbour loop, once per kind that is looked at. Past the budget it takes every nth candidate,
+ * from a start that changes each tick. A workgroup shares that start, so that a crowd still reads the
+ * same memory together. The budget is per kind, so that a crowd never hides a predator.
  */
-export function neighborLoop(dims: Dims, torus: boolean, senses: readonly SenseVisit[], hash: string): string {
-  return `
-  var candidates = findCandidates(agent.pos);
+export function neighborLoop(scope: Scope): string {
+  const loops = Array.from({ length: kindCount(scope) }, (_, kind) => {
+    const senses = sensesOn(scope, kind);
+    const guards = [...new Set(senses.map(({ guard }) => guard))];
+    if (guards.length === 0) return '';
+    const radius = senses.reduce(
+      (most, { reach, guard }) => `max(${most}, select(0.0, abs(${reach}), ${guard}))`,
+      '0.0',
+    );
+    const visits = guards.map((guard) => {
+      const statements = senses.flatMap((sense) => (sense.guard === guard ? [sense.visit] : [])).join('\n      ');
+      return guards.length > 1 ? `if (${guard}) {\n      ${statements}\n      }` : statements;
+    });
+    return `
+  if (${guards.join(' || ')}) {
+  var candidates = findCandidates(agent.pos, ${radius}, ${kind}u, ${identify(scope.layout, 'slot').world});
   let stride = candidates.stride;
-  var skipped = ${hash}($.clock.seed, index / ${LANES}u, $.clock.tick, 0u) % stride;
-  for (var s = 0u; s < ${spanCount(dims, torus)}u; s++) {
+  var skipped = ${scope.use(hash)}($.clock.seed, index / ${LANES}u, $.clock.tick, 0u) % stride;
+  for (var s = 0u; s < SPANS; s++) {
     let span = candidates.spans[s];
     var rank = span.x + skipped;
     for (; rank < span.y; rank += stride) {
       let other = neighborAt(rank, agent.pos);
       let isOther = rank != index;
-      ${senses.map((sense) => sense.visit).join('\n      ')}
+      ${visits.join('\n      ')}
     }
     skipped = rank - span.y;
+  }
+  ${senses.flatMap(({ after }) => after ?? []).join('\n  ')}
   }`;
+  });
+  return loops.join('');
 }

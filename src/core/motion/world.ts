@@ -38,10 +38,14 @@ export interface Space {
   /** WGSL for the corners. */
   readonly min: string;
   readonly max: string;
-  bounds(moment: Moment): { readonly min: readonly number[]; readonly size: readonly number[] };
+  /** Unset if the world has no end. */
+  readonly bounds?: Bounds;
 }
 
-export function spaceOf(scope: Scope, world: World, edges: Edges): Space {
+type Bounds = (moment: Moment) => { readonly min: readonly number[]; readonly size: readonly number[] };
+
+export function spaceOf(scope: Scope, world: World | undefined, edges: Edges): Space {
+  if (!world) return (scope.space = { torus: false, min: 'Vec(-1e15)', max: 'Vec(1e15)' });
   const corners = [world.min ?? Array.from({ length: scope.dims }, () => 0), world.max];
   const [lowest, highest] = corners.map((corner) => {
     const known = corner?.map((axis) => toValue(`${scope.owner}'s world`, axis).onCpu).filter((axis) => !!axis);
@@ -75,7 +79,7 @@ export function edgeRule(edges: Edges, { min, max }: Space, restitution: string)
 }
 
 /** Moves agents in proportion when the world changes size, so that none piles up on a wall that moved in. */
-export function followWorld(host: Host, state: StateFormat, space: Space): (moment: Moment) => void {
+export function followWorld(host: Host, state: StateFormat, bounds: Bounds): (moment: Moment) => void {
   const Stretch = d.struct({ scale: d.vec4f, shift: d.vec4f }).$name('Stretch');
   const stretch = new Uniform(Stretch);
   const axes = 'xyz'.slice(0, state.dims);
@@ -89,7 +93,7 @@ export function followWorld(host: Host, state: StateFormat, space: Space): (mome
   );
   return (moment) => {
     const { recorder, count, notes } = moment;
-    const { min, size } = space.bounds(moment);
+    const { min, size } = bounds(moment);
     const [before, now] = [notes['world'], [...min, ...size]];
     notes['world'] = now;
     if (!before || before.every((value, index) => value === now[index])) return;

@@ -1,7 +1,8 @@
-import { d, type TgpuLayoutEntry } from 'typegpu';
+import { d } from 'typegpu';
 import { Uniform } from '../../gpu/uniform.ts';
 import type { Moment } from '../authoring/kernel.ts';
 import { checkNumber } from '../check.ts';
+import type { Attachment } from './attachment.ts';
 import type { Value } from './value.ts';
 
 /** Numbers that the CPU works out each time a kernel runs, and that reach it as `rows` vec4f of `$.live`. */
@@ -11,16 +12,10 @@ export interface Live {
   read(moment: Moment, before: readonly number[] | undefined): readonly number[];
 }
 
-export interface LiveUniform {
-  readonly bindings: Readonly<Record<string, TgpuLayoutEntry>>;
-  readonly resources: Readonly<Record<string, Uniform>>;
-  update(moment: Moment): void;
-}
-
 /** `notesKey` is given by kernels that tick: what they read is then remembered, and kept in snapshots. */
-export function liveUniform(lives: readonly Live[], notesKey?: string): LiveUniform {
+export function liveUniform(lives: readonly Live[], notesKey?: string): Attachment {
   const rows = lives.reduce((total, live) => total + live.rows, 0);
-  if (rows === 0) return { bindings: {}, resources: {}, update() {} };
+  if (rows === 0) return {};
   const live = new Uniform(d.arrayOf(d.vec4f, rows));
   const numbers = new Float32Array(rows * 4);
   return {

@@ -56,7 +56,7 @@ export function random<Type extends d.F32 | d.Vec2f | d.Vec3f | d.Vec4f | 'vec' 
       const schema = schemaOf(type ?? d.f32, scope.dims);
       const tick = each === 'tick' ? '$.clock.tick + 1u' : '0u';
       const draws = Array.from({ length: d.sizeOf(schema) / 4 }, (_, component) => {
-        const bits = `${scope.use(hash)}($.clock.seed, u32(${id}), ${tick}, ${hashText(`${stream}.${component}`)}u)`;
+        const bits = `${scope.use(hash)}(${scope.seed}, u32(${id}), ${tick}, ${hashText(`${stream}.${component}`)}u)`;
         return `${bits} >> 8u`;
       });
       return `${schema.type}(${draws.length > 1 ? `vec${draws.length}u(${draws.join(', ')})` : draws[0]}) * 0x1p-24f`;
@@ -70,11 +70,11 @@ export function smoothRandom(stream: string, rate: Tunable): Value<d.v2f> {
     type: d.vec2f,
     inputs: [toValue(`The rate of "${stream}"`, rate), random(`${stream} phase`)],
     emit([perSecond, phase], scope) {
-      const along = scope.early(`$.clock.time * abs(${perSecond}) + ${phase}`);
+      const along = `($.clock.time * abs(${perSecond}) + ${phase})`;
       const knot = (ahead: number): string => {
         const draws = ['x', 'y'].map(
           (axis) =>
-            `${scope.use(hash)}($.clock.seed, agent.id, u32(${along}) + ${ahead}u, ${hashText(`${stream}.${axis}`)}u) >> 8u`,
+            `${scope.use(hash)}(${scope.seed}, agent.id, u32(${along}) + ${ahead}u, ${hashText(`${stream}.${axis}`)}u) >> 8u`,
         );
         return `vec2f(vec2u(${draws.join(', ')}))`;
       };

@@ -1,8 +1,8 @@
 import type { d } from 'typegpu';
-import { checkKeys, checkNumber } from '../check.ts';
+import { checkKeys } from '../check.ts';
 import type { Agent, Neighbor } from './agent.ts';
 import { Routine, type Code, type CodeOptions } from './code.ts';
-import { inSight, nearestOf } from './sight.ts';
+import { checkSight, nearestOf, SIGHT_OPTIONS, type Sight } from './sight.ts';
 import {
   schemaOf,
   toValue,
@@ -12,20 +12,9 @@ import {
   type Input,
   type Inputs,
   type InputValues,
-  type Tunable,
   type Value,
   type ValueType,
 } from './value.ts';
-
-/** Which neighbours a sense takes in. */
-export interface Sight {
-  /** Neighbours at most this far away count. The same for every agent, since the grid is sized by it. */
-  readonly radius: Tunable;
-  /** The whole angle that is seen around the heading, in radians. Default: all round. */
-  readonly fov?: Tunable | undefined;
-  /** Of those, only this many nearest: from 1 to 32. Default: all. */
-  readonly nearest?: number | undefined;
-}
 
 interface SenseOptions<Given extends Inputs, D extends Dims> extends CodeOptions<Given, D>, Sight {}
 
@@ -65,45 +54,40 @@ export function sense(
 ): Value {
   const label = `The sense "${options.name}"`;
   const isSum = !('fold' in options);
-  const shared = ['name', 'inputs', 'dims', 'uses', 'radius', 'fov', 'nearest', 'type'];
+  const shared = ['name', 'inputs', 'dims', 'uses', 'type', ...SIGHT_OPTIONS];
   checkKeys(label, 'option', options, [...shared, ...(isSum ? ['sum'] : ['fold', 'start'])]);
   const routine = new Routine('sense', options, isSum ? options.sum : options.fold);
   if (!options.type)
     throw new TypeError(`${label} needs the type of its result, such as \`type: d.f32\` or \`type: 'vec'\`.`);
-  const radius = toValue(`${label}'s radius`, options.radius);
-  const radiusOnCpu = radius.onCpu;
-  if (!radiusOnCpu) {
-    throw new TypeError(
-      `${label} has a radius that differs by agent. Give the largest, and test other.distSq in its code.`,
-    );
-  }
   const { name, nearest } = options;
-  if (nearest !== undefined) checkNumber(`${label}'s nearest`, nearest, { min: 1, max: 32, integer: true });
+  const sight = checkSight(name, options);
   const start = toValue(`${label}'s start`, options.start ?? 0);
-  const fov = toValue(`${label}'s fov`, options.fov ?? 0);
 
   return {
     name,
     type: options.type,
     dims: options.dims,
     searches: true,
-    inputs: [radius, fov, start, ...routine.inputs],
-    emit([reach, angle, first, ...rest], scope) {
+    inputs: [...sight.inputs, start, ...routine.inputs],
+    emit(inputs, scope) {
+      const [first, ...rest] = inputs.slice(sight.inputs.length);
       const type = schemaOf(options.type, scope.dims);
       const zero = `${scope.use(type)}()`;
       const total = scope.variable(options.start === undefined ? zero : `${scope.use(type)}(${first})`);
-      const seen = inSight(scope, reach!, options.fov === undefined ? undefined : angle);
+      const gaze = sight.gaze(scope, inputs);
       const pair = { agent: [scope.Agent, 'agent'], other: [scope.Neighbor, 'other'] } as const;
       const call = routine.call(scope, isSum ? pair : { total: [type, total], ...pair }, rest, type);
-      const take = `${total} ${isSum ? '+=' : '='} ${call};`;
       if (nearest !== undefined) {
-        scope.afterSearch.push(nearestOf(scope, name, radiusOnCpu, seen, nearest)(take));
-        return total;
+        scope.say(nearestOf(scope, gaze, nearest)(`${total} ${isSum ? '+=' : '='} ${call};`));
+      } else if (isSum) {
+        // A select keeps the loop free of branches, which GPUs run faster.
+        const sampled = scope.variable(zero);
+        const after = `${total} += ${sampled} * f32(stride); ${sampled} = ${zero};`;
+        scope.addSense({ ...gaze, visit: `${sampled} += select(${zero}, ${call}, ${gaze.seen});`, after });
+      } else {
+        scope.addSense({ ...gaze, visit: `if (${gaze.seen}) { ${total} = ${call}; }` });
       }
-      // A select keeps the loop free of branches, which GPUs run faster.
-      const visit = isSum ? `${total} += select(${zero}, ${call}, ${seen});` : `if (${seen}) { ${take} }`;
-      scope.addSense({ name, radius: radiusOnCpu, visit });
-      return isSum ? `${total} * f32(stride)` : total;
+      return total;
     },
   };
 }

@@ -1,6 +1,8 @@
 import { d } from 'typegpu';
 import type { Moment } from '../authoring/kernel.ts';
 import { checkNumber, show } from '../check.ts';
+import { previousRow } from '../motion/previous.ts';
+import { stateIn } from '../motion/state.ts';
 import type { Live } from './live.ts';
 import { inSpace } from './space.ts';
 import { toValue, type AnyVec, type Dims, type Tunable, type Value } from './value.ts';
@@ -53,19 +55,28 @@ export function offsetTo(point: Value<AnyVec>): Value<AnyVec> {
   };
 }
 
-/** The agent with this id, as it was at the start of the tick. It is no target to itself. */
-export function agent(id: Tunable): Mover {
-  const inputs = [toValue("agent's id", id)];
-  const row = (which: string): string => `$.previous[min(u32(${which}), $.clock.count - 1u)]`;
+/** Whoever was in a slot at the start of the tick. A negative slot is nobody, and nobody is their own target. */
+export function occupant(slot: Tunable): Mover {
+  const inputs = [toValue("agent's id", slot)];
+  const read = (what: 'position' | 'velocity'): Value<AnyVec> => ({
+    type: 'vec',
+    inputs,
+    emit: ([which], scope) => stateIn(scope.dims)[what](previousRow(scope, which!)),
+  });
   return {
-    pos: { type: 'vec', inputs, emit: ([which], scope) => scope.previous().position(row(which!)) },
-    vel: { type: 'vec', inputs, emit: ([which], scope) => scope.previous().velocity(row(which!)) },
+    pos: read('position'),
+    vel: read('velocity'),
     present: {
       type: d.f32,
       inputs,
-      emit: ([which]) => `f32(${which} >= 0.0 && u32(${which}) < $.clock.count && u32(${which}) != agent.id)`,
+      emit: ([which]) => `f32(${which} >= 0.0 && u32(${which}) < $.clock.count && u32(${which}) != slot)`,
     },
   };
+}
+
+/** The agent with this id, as it was at the start of the tick. It is no target to itself. */
+export function agent(id: Tunable): Mover {
+  return occupant(id);
 }
 
 /** The pointer, in the simulation's units. In 3D it lies in the plane through the origin that faces the camera. */

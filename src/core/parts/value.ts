@@ -1,6 +1,7 @@
 import { d } from 'typegpu';
 import { checkNumber, show } from '../check.ts';
 import type { Moment } from '../authoring/kernel.ts';
+import { columnAt } from '../authoring/columns.ts';
 import { paramsOf, type Need } from '../authoring/needs.ts';
 import type { Scope } from './scope.ts';
 
@@ -35,7 +36,15 @@ export interface Value<T = unknown> {
   readonly onCpu?: OnCpu | undefined;
   /** Set on senses, whose result is known only after the neighbour loop. */
   readonly searches?: boolean;
-  /** Of a force: under priority blending, higher ones are served first. Default 1. */
+  /** Set on variables that are filled in after the neighbour loop. */
+  readonly late?: boolean;
+  /** Set on what differs by neighbour, and so can only be an input of a sense. */
+  readonly perNeighbor?: boolean;
+  /** Set on a column: its key. */
+  readonly column?: string;
+  /** Columns that it keeps for itself, which a swarm adds unasked. They start at zero. */
+  readonly keeps?: Readonly<Record<string, ValueType>>;
+  /** Of a force: under priority blending, higher ones are served first. Default 1. `Infinity` is outside the budget. */
   readonly priority?: number | undefined;
   /** A column that it is also written to. */
   readonly store?: string | undefined;
@@ -112,7 +121,7 @@ export function column<Type extends d.AnyWgslData = d.F32>(
   options: { readonly type?: Type } = {},
 ): Value<Held<NoInfer<Type>>> {
   const type = options.type ?? d.f32;
-  return { type, needs: [{ kind: 'column', key, type }], emit: () => `$.${key}[slot]` };
+  return { type, column: key, needs: [{ kind: 'column', key, type }], emit: (_, { layout }) => columnAt(layout, key) };
 }
 
 /** Arithmetic on tunables that stays known on the CPU if they are. */

@@ -1,5 +1,6 @@
 import { d } from 'typegpu';
 import { readBuffer } from '../../gpu/readback.ts';
+import { PACKED, unpackColumns } from '../authoring/columns.ts';
 import { checkKeys, show } from '../check.ts';
 import { LOADED, STATE_3D } from '../motion/state.ts';
 import type { Engine } from './engine.ts';
@@ -31,54 +32,79 @@ interface Field {
   readonly Numbers: Float32ArrayConstructor | Uint32ArrayConstructor | Int32ArrayConstructor;
 }
 
+/** Shaders may not hold an infinity. In a packed column this stands for one. */
+export const NEVER = 3e38;
+
 export function fieldsOf({ state, buffers }: Program): Map<string, Field> {
   const fields = new Map<string, Field>();
   for (const [name, field] of Object.entries(state?.fields ?? {}))
     fields.set(name, { ...field, stride: 4, Numbers: Float32Array });
   for (const { key, row } of buffers) {
     if (!row || state?.needs.some((need) => need.key === key)) continue;
-    const type = d.isAtomic(row.type) ? row.type.inner : row.type;
-    const [, scalar, width = 1, component] = /^(?:([fui])32|vec(\d)([fui]))$/.exec(type.type) ?? [];
-    const Numbers = { f: Float32Array, u: Uint32Array, i: Int32Array }[scalar ?? component ?? ''];
-    if (Numbers) fields.set(key, { key, offset: 0, width: Number(width), stride: row.bytes / 4, Numbers });
+    for (const column of key === PACKED ? unpackColumns(row.type) : [{ key, type: row.type, offset: 0 }]) {
+      const type = d.isAtomic(column.type) ? column.type.inner : column.type;
+      const [, scalar, width = 1, component] = /^(?:([fui])32|vec(\d)([fui]))$/.exec(type.type) ?? [];
+      const Numbers = { f: Float32Array, u: Uint32Array, i: Int32Array }[scalar ?? component ?? ''];
+      if (Numbers)
+        fields.set(column.key, {
+          key,
+          offset: column.offset / 4,
+          width: Number(width),
+          stride: row.bytes / 4,
+          Numbers,
+        });
+    }
   }
   return fields;
 }
 
 /** The copies are recorded before this returns, so later commands do not show in the result. */
-export async function readAgents({ program, moment, recorder, store }: Engine): Promise<AgentData> {
-  const { count } = moment;
-  const fields = program ? [...fieldsOf(program)] : [];
+export async function readAgents({ program, moment, recorder, store, definition }: Engine): Promise<AgentData> {
+  const fields = program ? fieldsOf(program) : new Map<string, Field>();
   const reads = new Map<string, Promise<ArrayBuffer>>();
-  for (const [, { key, stride }] of fields) {
-    if (!reads.has(key)) reads.set(key, readBuffer(recorder, store.slot(key).current, count * stride * 4));
+  for (const { key, stride } of fields.values()) {
+    if (!reads.has(key)) reads.set(key, readBuffer(recorder, store.slot(key).current, moment.count * stride * 4));
   }
   await Promise.all(reads.values());
 
+  async function gather({ key, offset, width, stride, Numbers }: Field, slots: Uint32Array): Promise<Column> {
+    const rows = new Numbers(await reads.get(key)!);
+    const flat = new Numbers(slots.length * width);
+    for (let agent = 0; agent < slots.length; agent++) {
+      for (let axis = 0; axis < width; axis++)
+        flat[agent * width + axis] = rows[slots[agent]! * stride + offset + axis]!;
+    }
+    return key === PACKED ? flat.map((value) => (value >= NEVER * 0.99 ? Infinity : value)) : flat;
+  }
+
+  let slots = new Uint32Array(moment.count).map((_, slot) => slot);
+  if (program && definition.simulation.layout.roster?.mortal) {
+    const [alive, id] = [await gather(fields.get('_alive')!, slots), await gather(fields.get('id')!, slots)];
+    slots = slots.filter((slot) => alive[slot]).toSorted((a, b) => id[a]! - id[b]!);
+  }
+  const count = slots.length;
   const columns: Record<string, Column> = {
+    id: slots,
     pos: new Float32Array(0),
     vel: new Float32Array(program?.state ? count * program.state.dims : 0),
   };
-  for (const [name, { key, offset, width, stride, Numbers }] of fields) {
-    const rows = new Numbers(await reads.get(key)!);
-    const packed = new Numbers(count * width);
-    for (let agent = 0; agent < count; agent++) {
-      for (let axis = 0; axis < width; axis++) packed[agent * width + axis] = rows[agent * stride + offset + axis]!;
-    }
-    columns[name] = packed;
-  }
-  return { ...columns, count, id: new Uint32Array(count).map((_, index) => index) } as unknown as AgentData;
+  for (const [name, field] of fields) if (!name.startsWith('_')) columns[name] = await gather(field, slots);
+  return { ...columns, count } as unknown as AgentData;
 }
 
 /** Checks agents and lays them out as the buffers hold them. It changes nothing. */
-export function packAgents(program: Program, data: AgentInput): { count: number; buffers: Map<string, ArrayBuffer> } {
+export function packAgents(
+  program: Program,
+  data: AgentInput,
+  owner = 'load',
+): { count: number; buffers: Map<string, ArrayBuffer> } {
   const fields = fieldsOf(program);
-  checkKeys('load', 'column', data, [...fields.keys(), 'vel', 'count', 'id']);
+  checkKeys(owner, 'column', data, [...fields.keys(), 'vel', 'count', 'id']);
   const dims = fields.get('pos')?.width;
   const count = data.pos?.length / (dims ?? NaN);
   if (!Number.isInteger(count)) {
     throw new RangeError(
-      `load needs "pos" as a flat array of ${dims} numbers per agent, but its length is ${show(data.pos?.length)}.`,
+      `${owner} needs "pos" as a flat array of ${dims} numbers per agent, but its length is ${show(data.pos?.length)}.`,
     );
   }
 
@@ -88,15 +114,16 @@ export function packAgents(program: Program, data: AgentInput): { count: number;
     if (values === undefined) continue;
     if (values.length !== count * width) {
       throw new RangeError(
-        `load's "${name}" has ${show(values.length)} numbers, but ${show(count)} agents need ${show(count * width)}.`,
+        `${owner}'s "${name}" has ${show(values.length)} numbers, but ${show(count)} agents need ${show(count * width)}.`,
       );
     }
     if (!buffers.has(key)) buffers.set(key, new ArrayBuffer(count * stride * 4));
     const rows = new Numbers(buffers.get(key)!);
     for (let index = 0; index < values.length; index++) {
-      const [agent, value] = [Math.floor(index / width), values[index]];
+      const agent = Math.floor(index / width);
+      const value = key === PACKED && values[index] === Infinity ? NEVER : values[index];
       if (typeof value !== 'number' || !Number.isFinite(Math.fround(value))) {
-        throw new RangeError(`load's "${name}" has ${show(value)} for agent ${agent}. Give finite numbers.`);
+        throw new RangeError(`${owner}'s "${name}" has ${show(value)} for agent ${agent}. Give finite numbers.`);
       }
       rows[agent * stride + offset + (index % width)] = value;
     }

@@ -1,11 +1,13 @@
 import type { Resource, Slot } from '../../gpu/pass.ts';
 import type { Recorder } from '../../gpu/recorder.ts';
+import { Upload } from '../../gpu/upload.ts';
 import type { External } from '../authoring/agent-sim.ts';
 
 /** The layout's entries that the frame callback fills. A typed array is uploaded once, into a buffer kept here. */
 export class Externals {
   readonly #recorder: Recorder;
   readonly #slots = new Map<string, { current: Resource; given?: External; owned?: GPUBuffer | undefined }>();
+  readonly #uploads = new Map<string, Upload>();
 
   constructor(recorder: Recorder) {
     this.#recorder = recorder;
@@ -15,6 +17,12 @@ export class Externals {
   slot(key: string): Slot {
     if (!this.#slots.has(key)) this.#slots.set(key, { current: undefined as never });
     return this.#slots.get(key)!;
+  }
+
+  /** A buffer that a kernel fills from the CPU. */
+  upload(key: string): Upload {
+    if (!this.#uploads.has(key)) this.#uploads.set(key, new Upload(this.#recorder, key));
+    return this.#uploads.get(key)!;
   }
 
   bind(key: string, given: External): void {
@@ -37,5 +45,6 @@ export class Externals {
 
   destroy(): void {
     for (const { owned } of this.#slots.values()) owned?.destroy();
+    for (const upload of this.#uploads.values()) upload.destroy();
   }
 }

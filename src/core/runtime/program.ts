@@ -80,7 +80,7 @@ export class Program {
   }
 
   #hostFor(step: Step): Host {
-    const { recorder, definition, store, clock, output } = this.#fixtures;
+    const { recorder, definition, store, clock, output, externals } = this.#fixtures;
     const buffer = (key: string): Slot<GPUBuffer> => {
       this.#users.set(key, [...(this.#users.get(key) ?? []), step]);
       return store.slot(key);
@@ -89,6 +89,7 @@ export class Program {
       layout: definition.simulation.layout,
       output,
       buffer,
+      upload: (name) => externals.upload(`${step.name}: ${name}`),
       neighborBudget: (count) => this.neighborBudget(count),
       scratch: (name, bytes) => {
         const key = `${step.name}: ${name}`;

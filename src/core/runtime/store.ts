@@ -92,10 +92,10 @@ export class Store {
     }
   }
 
-  /** Overwrites the start of a buffer, after the work recorded so far. */
-  write(key: string, data: ArrayBuffer | ArrayBufferView<ArrayBuffer>): void {
+  /** Overwrites a buffer from `offset` bytes in, after the work recorded so far. */
+  write(key: string, data: ArrayBuffer | ArrayBufferView<ArrayBuffer>, offset = 0): void {
     this.#recorder.submit();
-    if (data.byteLength > 0) this.#recorder.device.queue.writeBuffer(this.slot(key).current, 0, data);
+    if (data.byteLength > 0) this.#recorder.device.queue.writeBuffer(this.slot(key).current, offset, data);
   }
 
   destroy(): void {
