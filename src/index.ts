@@ -1,5 +1,6 @@
 export type { Definition, PropsOf } from './core/authoring/definition.ts';
 export type { Point, Size } from './core/authoring/frame.ts';
+export { parseProps, type PropTexts } from './core/authoring/parse-props.ts';
 export type { PropChanges } from './core/authoring/props.ts';
 export type { AgentBuffers, ColumnBuffer } from './core/runtime/agent-buffers.ts';
 export type { AgentData, AgentInput } from './core/runtime/agent-data.ts';

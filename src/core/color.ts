@@ -1,27 +1,5 @@
-import {
-  getMode,
-  interpolate,
-  modeA98,
-  modeHsl,
-  modeHsv,
-  modeHwb,
-  modeLab,
-  modeLch,
-  modeLrgb,
-  modeOklab,
-  modeOklch,
-  modeP3,
-  modeProphoto,
-  modeRec2020,
-  modeRgb,
-  modeXyz50,
-  modeXyz65,
-  converter,
-  parse,
-  useMode,
-  type Color as ParsedColor,
-} from 'culori/fn';
 import { checkChoice, show } from './check.ts';
+import { fromRgb, parseCss, toRgb, type Channels } from './color-spaces.ts';
 
 /** Red, green, blue and alpha from 0 to 1, in sRGB as CSS writes them, not premultiplied. */
 export interface Color {
@@ -47,13 +25,11 @@ export const colorSpaceOptions: readonly { label: string; value: ColorSpace }[] 
 
 /** Prop transform from any CSS colour. Colours outside sRGB are clipped to it. */
 export function transformColor(css: string): Color {
-  loadModes();
-  const parsed = typeof css === 'string' ? parse(css.trim().toLowerCase()) : undefined;
-  if (!parsed)
-    throw new TypeError(
-      `${show(css)} is not a colour. Give one written out, such as "#8ec5ff" or "tomato"; read a var() with getComputedStyle first.`,
-    );
-  return toColor(parsed);
+  const parsed = typeof css === 'string' && parseCss(css);
+  if (parsed) return toColor(parsed);
+  throw new TypeError(
+    `${show(css)} is not a colour. Give one such as "#8ec5ff" or "tomato". A var() must be set on a mounted canvas.`,
+  );
 }
 
 /** Prop transform from a colour space's name to its number: linear 0, oklch 1, oklab 2, hsl 3, hsv 4, lch 5. */
@@ -71,24 +47,20 @@ export function colorSpaceName(space: ColorSpace | number): ColorSpace {
 
 /** The colour at t from 0 to 1. Hues take the short way round, and a grey borrows the other end's hue. */
 export function colorRamp(from: Color, to: Color, space: ColorSpace): (t: number) => Color {
-  loadModes();
-  const ends = [from, to].map(({ x, y, z, w }): ParsedColor => ({ mode: 'rgb', r: x, g: y, b: z, alpha: w }));
-  const mix = interpolate(ends, space === 'linear' ? 'lrgb' : space);
-  return (t) => toColor(mix(t));
+  const [start, end] = [from, to].map(({ x, y, z }) => fromRgb({ r: x, g: y, b: z }, space)) as [Channels, Channels];
+  const channels = Object.keys({ ...start, ...end }).filter((key) => key !== 'mode');
+  return (t) => {
+    const mixed = channels.map((key) => {
+      const first = start[key] ?? end[key] ?? 0;
+      let change = (end[key] ?? first) - first;
+      if (key === 'h' && Math.abs(change) > 180) change -= 360 * Math.sign(change);
+      return [key, first + change * t];
+    });
+    return toColor({ ...toRgb(Object.fromEntries(mixed), space), alpha: from.w + (to.w - from.w) * t });
+  };
 }
 
-function toColor(color: ParsedColor): Color {
-  const { r, g, b, alpha } = converter('rgb')(color);
-  const clip = (channel = 0): number => Math.min(Math.max(channel, 0), 1);
-  return { x: clip(r), y: clip(g), z: clip(b), w: clip(alpha ?? 1) };
-}
-
-let modesLoaded = false;
-
-function loadModes(): void {
-  if (modesLoaded) return;
-  modesLoaded = true;
-  const everyday = [modeRgb, modeLrgb, modeHsl, modeHsv, modeHwb, modeLab, modeLch, modeOklab, modeOklch];
-  const wide = [modeP3, modeRec2020, modeA98, modeProphoto, modeXyz50, modeXyz65];
-  for (const mode of [...everyday, ...wide]) if (!getMode(mode.mode)) useMode(mode);
+function toColor({ r, g, b, alpha = 1 }: Channels): Color {
+  const clip = (channel = 0): number => Math.min(Math.max(channel || 0, 0), 1);
+  return { x: clip(r), y: clip(g), z: clip(b), w: clip(alpha) };
 }

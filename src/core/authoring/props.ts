@@ -1,4 +1,6 @@
 import { checkChoice, checkKeys, checkNumber, show, type Bounds } from '../check.ts';
+import { parseCss } from '../color-spaces.ts';
+import { transformColor } from '../color.ts';
 import { isJson } from '../json.ts';
 import type { GpuClass } from './tier.ts';
 
@@ -119,21 +121,44 @@ export class PropValues {
   }
 }
 
+export const isColorProp = (spec: PropSpec<unknown>): boolean =>
+  spec.transform === transformColor || spec.ui?.type === 'color';
+
+/** Whether a value is a colour that only a page can work out, such as `var(--ink)`, `currentColor` or `color-mix(…)`. */
+export function needsPage(spec: PropSpec<unknown>, value: unknown): value is string {
+  if (typeof value !== 'string' || !isColorProp(spec) || parseCss(value)) return false;
+  return globalThis.CSS?.supports('color', value) ?? false;
+}
+
 function toRuntime(what: string, spec: PropSpec<unknown>, value: unknown): unknown {
   if (spec.choices) checkChoice(what, value, spec.choices);
-  else if (typeof spec.default === 'number') checkNumber(what, value, spec);
-  else if (
-    (!spec.transform || typeof spec.default !== 'object') &&
-    spec.default !== null &&
-    typeof value !== typeof spec.default
-  ) {
-    throw new TypeError(`${what} is ${show(value)}. Give a ${typeof spec.default}, such as ${show(spec.default)}.`);
-  }
+  else if (typeof spec.default === 'number') {
+    // Even squared, a number up to here is finite as an f32.
+    if (Math.abs(checkNumber(what, value, spec)) > 2 ** 53)
+      throw new RangeError(
+        `${what} is ${show(value)}, which would overflow on the GPU. Give one nearer ${spec.default}.`,
+      );
+  } else if (!spec.transform || typeof spec.default !== 'object') checkLike(what, value, spec.default);
   try {
     return spec.transform ? spec.transform(value) : value;
   } catch (cause) {
     return refuse(what, cause);
   }
+}
+
+/** A value must be of its default's kind, and so must whatever the two have in the same place. Null allows anything. */
+function checkLike(what: string, value: unknown, model: unknown): void {
+  if (model === null || model === undefined) return;
+  if (typeof model === 'number') return void checkNumber(what, value);
+  if (typeof value !== typeof model || value === null || (Array.isArray(model) && !('length' in (value as object)))) {
+    const kind = typeof model === 'object' ? 'one like' : `a ${typeof model}, such as`;
+    throw new TypeError(
+      `${what} is ${show(value)}. Give ${kind} ${isJson(model) ? JSON.stringify(model) : 'its default'}.`,
+    );
+  }
+  if (typeof model !== 'object' || !isJson(model)) return;
+  for (const [key, each] of Object.entries(value as object))
+    checkLike(`${what}[${key}]`, each, (model as AnyProps)[key]);
 }
 
 function refuse(what: string, cause: unknown): never {
