@@ -8,6 +8,8 @@ const ENTRIES = {
   flockwork: 'src/index.ts',
   'flockwork/std': 'src/std/index.ts',
   'flockwork/shaders': 'shaders/index.ts',
+  'flockwork/element': 'src/web/element.ts',
+  'flockwork/react': 'src/web/react.ts',
   'flockwork/testing': 'src/testing/index.ts',
 };
 
@@ -18,7 +20,7 @@ const MODES: Record<string, ViteUserConfig> = {
       minify: false,
       lib: { entry: Object.values(ENTRIES).map(inProject), formats: ['es'] },
       rolldownOptions: {
-        external: [/^(typegpu|culori|webgpu)(\/|$)/, /^node:/],
+        external: [/^(typegpu|culori|react|webgpu)(\/|$)/, /^node:/],
         output: { preserveModules: true, preserveModulesRoot: inProject('.'), entryFileNames: '[name].js' },
       },
     },
@@ -33,7 +35,7 @@ const MODES: Record<string, ViteUserConfig> = {
       rolldownOptions: { output: { entryFileNames: 'bench.mjs', codeSplitting: false } },
     },
   },
-  e2e: { optimizeDeps: { entries: ['demos/index.html', 'test/e2e/stage.html'] }, server: { hmr: false, watch: null } },
+  e2e: { optimizeDeps: { entries: ['demos/index.html', 'test/e2e/*.html'] }, server: { hmr: false, watch: null } },
   test: {
     test: {
       include: ['test/**/*.test.ts'],

@@ -10,7 +10,8 @@ export type { Pixels, Sim, SimOptions, SimStats, Target } from './core/runtime/s
 export { requestDevice } from './gpu/device.ts';
 export type { PassTime } from './gpu/profiler.ts';
 export * from './std/parts.ts';
-export { mount, type MountOptions, type View } from './web/mount.ts';
+export { mount } from './web/mount.ts';
+export type { AdaptiveOptions, MountOptions, View, ViewStatus } from './web/view.ts';
 export { arrows, motes, relief, volume, type Look } from './swarm/looks.ts';
 export { swarm, type SwarmOptions } from './swarm/swarm.ts';
 export { d } from 'typegpu';

@@ -15,8 +15,8 @@ const MAY_IMPORT = {
   integrators: ['core', 'fluid'],
   std: ['image', 'core', 'forces', 'render', 'spawns', 'fluid', 'shapes', 'integrators'],
   swarm: ['core', 'render'],
-  web: ['gpu', 'core'],
-  testing: ['gpu'],
+  web: ['gpu', 'image', 'core'],
+  testing: ['gpu', 'core', 'web'],
 };
 
 function importsIn(folder: string) {

@@ -59,7 +59,8 @@ export function readingPixels<Result>(read: () => Result): Result {
 
 const isSvg = (url: string): boolean => /^data:image\/svg|\.svgz?([?#]|$)/i.test(url);
 
-function asUrl(text: string): string {
+/** A URL as it is, or the text of an SVG as a data URL. */
+export function asUrl(text: string): string {
   if (!text.trimStart().startsWith('<')) return text;
   // Markup copied out of a page has no namespace, without which it is not an image.
   const svg = /<svg\b[^>]*\sxmlns=/.test(text)

@@ -13,10 +13,18 @@ export function measureCanvas(canvas: HTMLCanvasElement): Size {
 export function watchCanvasSize(canvas: HTMLCanvasElement, signal: AbortSignal, report: (size: Size) => void): void {
   const { width, height, style } = canvas;
   const { contain, containIntrinsicSize, aspectRatio } = style;
-  const ownRatio = getComputedStyle(canvas).aspectRatio;
   style.contain = 'size';
   style.containIntrinsicSize = `${width}px ${height}px`;
-  if (ownRatio === '' || ownRatio.startsWith('auto')) style.aspectRatio = `${width} / ${height}`;
+  // A ratio from a stylesheet wins, even one that loads later or hangs on a media query.
+  const keepRatio = (): void => {
+    style.aspectRatio = aspectRatio;
+    if (/^(auto|$)/.test(getComputedStyle(canvas).aspectRatio)) style.aspectRatio = `${width} / ${height}`;
+  };
+  if (!aspectRatio) {
+    keepRatio();
+    addEventListener('resize', keepRatio, { signal });
+    canvas.ownerDocument.addEventListener('load', keepRatio, { signal, capture: true });
+  }
 
   const observer = new ResizeObserver(([entry]) => {
     const { width: cssWidth, height: cssHeight } = entry!.contentRect;
@@ -26,11 +34,17 @@ export function watchCanvasSize(canvas: HTMLCanvasElement, signal: AbortSignal, 
     const trusted = exact && Math.abs(exact.inlineSize - estimate[0]) <= 1.5;
     report(trusted ? [exact.inlineSize, exact.blockSize] : [Math.round(estimate[0]), Math.round(estimate[1])]);
   });
-  try {
-    observer.observe(canvas, { box: 'device-pixel-content-box' });
-  } catch {
-    observer.observe(canvas);
-  }
+  // Where only CSS pixels can be observed, a new pixel ratio is no resize. Observing afresh gives a report.
+  const observe = (): void => {
+    observer.disconnect();
+    try {
+      observer.observe(canvas, { box: 'device-pixel-content-box' });
+    } catch {
+      observer.observe(canvas);
+    }
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', observe, { signal, once: true });
+  };
+  observe();
   signal.addEventListener('abort', () => {
     observer.disconnect();
     Object.assign(canvas, { width, height });

@@ -20,3 +20,20 @@ export function watchLoss(
   signal.addEventListener('abort', () => (report = undefined));
   void device.lost.then(({ message }) => report?.(message));
 }
+
+/** The waits before each new start, in milliseconds. A device that lasts a minute earns them all again. */
+const RETRY_WAITS = [50, 500, 2000];
+const FORGIVEN_AFTER_MS = 60_000;
+
+/** Bounds the starts after a lost device, since the effect itself may be what loses it. */
+export class Retries {
+  #used = 0;
+  #lastMs = -Infinity;
+
+  /** How long to wait before the next try, or undefined to give up. */
+  next(nowMs: number): number | undefined {
+    if (nowMs - this.#lastMs > FORGIVEN_AFTER_MS) this.#used = 0;
+    this.#lastMs = nowMs;
+    return RETRY_WAITS[this.#used++];
+  }
+}

@@ -1,7 +1,6 @@
 import { expect } from 'playwright/test';
+import { tickOf } from './spy.ts';
 import { captureCanvas, inkOf, openStage, test } from './stage.ts';
-
-const tickOf = (page) => page.evaluate(async () => (await view.sim.stats()).tick);
 
 test('plays by itself, pauses, redraws a paused change, and plays again', async ({ page }) => {
   await openStage(page, [160, 90]);
