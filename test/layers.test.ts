@@ -9,6 +9,7 @@ const MAY_IMPORT = {
   core: ['gpu', 'image'],
   forces: ['gpu', 'core'],
   render: ['gpu', 'core'],
+  policy: ['gpu', 'core'],
   spawns: ['core'],
   fluid: ['gpu', 'core'],
   shapes: ['image', 'core'],

@@ -49,7 +49,8 @@ const OPTIONS = [
  * and streaks point along their flight, and shorten when it is towards the viewer.
  * Params: centerX and centerYv (0 to 1 from the top left), scale, size (the radius in 1024ths of the
  * height), softness, exposure, speedColorK, colA, colB; optionally rotC and rotS, the cosine and sine
- * of a clockwise roll, and orbitYaw and orbitPitch, which move the camera to the right and up.
+ * of a clockwise roll, and orbitYaw and orbitPitch, which move the camera to the right and up, and pivot,
+ * each coordinate of the point that it circles.
  */
 export function volume(layout: Layout, options: VolumeOptions = {}): Renderer {
   const owner = 'renderAgents.volume';
@@ -65,7 +66,7 @@ export function volume(layout: Layout, options: VolumeOptions = {}): Renderer {
       const roll = scope.read([param('rotC', { default: 1 }), param('rotS', { default: 0 })]);
       const swept = ramp.trails !== undefined && (oriented || shape !== 'square');
       return {
-        setup: `let seen = ${view} * agent.pos;
+        setup: `let seen = ${view} * (agent.pos - ${scope.read(param('pivot', { default: 0 }))});
   let room = 1.0 - ${k} * seen.z;
   let nearness = 1.0 / max(room, 0.1);
   let toCanvas = mat2x2f(${roll}, vec2f(${roll}.y, -${roll}.x)) * ${scope.read(param('scale'))} * nearness;

@@ -47,7 +47,11 @@ export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) =
   const scope = new Scope(owner, layout, state.dims);
   scope.require(state.needs);
   // The last tick moved the agent by its velocity, so stepping back along it interpolates.
-  if (options.role === 'splat') scope.beforeSearch.push('agent.pos -= agent.vel * $.clock.lag;');
+  // The optional param timeScale is the integrator's own dt over the fixed step.
+  if (options.role === 'splat')
+    scope.beforeSearch.push(
+      `agent.pos -= agent.vel * $.clock.lag * ${scope.read(param('timeScale', { default: 1 }))};`,
+    );
   const usual = {
     maxSpeed: param('maxSpeed', { default: 1 }),
     maxForce: param('maxForce', { default: UNLIMITED }),

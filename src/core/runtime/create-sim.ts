@@ -11,6 +11,7 @@ import type { ChildSource } from './child.ts';
 import { FixedStep } from './clock.ts';
 import type { Controls } from './controls.ts';
 import type { Commands, Engine } from './engine.ts';
+import { internals } from './internals.ts';
 import { presenter, type Present } from './present.ts';
 import { loadAgents, prepareRestore } from './replace.ts';
 import { checkSize, settingsOf, SIM_OPTIONS } from './settings.ts';
@@ -79,6 +80,7 @@ class RunningSim implements Sim {
     this.#controls = controls;
     this.#clock = new FixedStep(engine.settings.tickRate);
     this.#showOnTarget = showOnTarget;
+    internals.set(this, { engine, controls });
   }
 
   get props(): AnyProps {

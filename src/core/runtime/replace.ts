@@ -15,7 +15,10 @@ export async function loadAgents(engine: Engine, controls: Controls, agents: Age
     throw new Error(`${name} has no simulation running, so there is nothing to load agents into.`);
   const { count, buffers } = packAgents(program, agents);
   checkNumber('The number of agents to load', count, { max: Math.min(program.recipe.maxAgents, program.maxCount) });
-  const next = controls.configure(engine.commands, typeof props['count']?.default === 'number' ? { count } : {});
+  const worlds = engine.definition.simulation.layout.roster?.worlds?.count(engine.moment) ?? 1;
+  if (count % worlds) throw new RangeError(`load has ${count} agents for ${worlds} worlds. Give each as many.`);
+  const asked = typeof props['count']?.default === 'number' ? { count: count / worlds } : {};
+  const next = controls.configure(engine.commands, asked);
   await controls.prepare(next, count);
   controls.check();
   controls.land(next);

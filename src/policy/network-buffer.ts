@@ -1,0 +1,75 @@
+import { d } from 'typegpu';
+import type { Moment } from '../core/authoring/kernel.ts';
+import { identify } from '../core/authoring/roster.ts';
+import { show } from '../core/check.ts';
+import type { Scope } from '../core/parts/scope.ts';
+import { maxStorageBytes } from '../gpu/device.ts';
+import { Uniform } from '../gpu/uniform.ts';
+import { packNetworks, rowsOf } from './network-code.ts';
+import { layersOf, type Network } from './network.ts';
+
+/** The 16 KiB that every device allows a uniform. */
+const MAX_UNIFORM_ROWS = 1024;
+
+/** How a kernel reads the network of its agent's world. */
+export interface NetworkBuffer {
+  /** WGSL to run first, in the same block. */
+  readonly setup: string;
+  rowAt(row: number): string;
+}
+
+/**
+ * Binds weights under `key`, and uploads them whenever `read` gives another list. With one world they are
+ * a uniform, which a GPU reads as fast as a constant and which costs none of its eight storage buffers.
+ */
+export function networkBuffer(
+  scope: Scope,
+  key: string,
+  shape: Network,
+  read: (moment: Moment) => readonly Network[],
+): NetworkBuffer {
+  const rows = rowsOf(layersOf(shape));
+  const whenChanged = (write: (networks: readonly Network[], moment: Moment) => void): ((moment: Moment) => void) => {
+    let written: readonly Network[] | undefined;
+    return (moment) => {
+      const networks = read(moment);
+      if (networks !== written) write(networks, moment);
+      written = networks;
+    };
+  };
+
+  if (!scope.layout.roster?.worlds && rows <= MAX_UNIFORM_ROWS) {
+    scope.attachments.set(key, () => {
+      const uniform = new Uniform(d.arrayOf(d.vec4f, rows));
+      return {
+        bindings: { [key]: { uniform: uniform.schema } },
+        resources: { [key]: uniform },
+        update: whenChanged((networks) => uniform.write(packNetworks(networks.slice(0, 1)).buffer)),
+      };
+    });
+    return { setup: '', rowAt: (row) => `$.${key}[${row}]` };
+  }
+
+  // The first row holds the number of networks.
+  scope.attachments.set(key, (host) => {
+    const upload = host.upload(key);
+    return {
+      bindings: { [key]: { storage: d.arrayOf(d.vec4f) } },
+      resources: { [key]: upload },
+      update: whenChanged((networks, { recorder }) => {
+        const most = Math.floor((maxStorageBytes(recorder.device) / 16 - 1) / rows);
+        if (networks.length > most) {
+          throw new RangeError(`This device holds ${show(most)} networks of this shape, not ${show(networks.length)}.`);
+        }
+        const numbers = new Float32Array(4 + networks.length * rows * 4);
+        numbers.set([networks.length]);
+        numbers.set(packNetworks(networks), 4);
+        upload.write(numbers);
+      }),
+    };
+  });
+  return {
+    setup: `let firstRow = 1u + ${identify(scope.layout, 'slot').world} % u32($.${key}[0].x) * ${rows}u;`,
+    rowAt: (row) => `$.${key}[firstRow + ${row}u]`,
+  };
+}
