@@ -13,6 +13,17 @@ const ENTRIES = {
   'flockwork/testing': 'src/testing/index.ts',
 };
 
+/** A script with everything but Dawn in it, so that it can run on another machine or runtime. */
+const oneFile = (name: string, entry: string): ViteUserConfig => ({
+  logLevel: 'error',
+  ssr: { noExternal: true, external: ['webgpu'] },
+  build: {
+    ssr: entry,
+    outDir: `.cache/${name}`,
+    rolldownOptions: { output: { entryFileNames: `${name}.mjs`, codeSplitting: false } },
+  },
+});
+
 /** What each `--mode` adds. With none, `vite` serves the demos and `vite build` makes a static site of them. */
 const MODES: Record<string, ViteUserConfig> = {
   library: {
@@ -20,21 +31,15 @@ const MODES: Record<string, ViteUserConfig> = {
       minify: false,
       lib: { entry: Object.values(ENTRIES).map(inProject), formats: ['es'] },
       rolldownOptions: {
+        // Modules are kept apart, so 'use client' stays where it is.
+        onLog: (level, log, print) => log.code !== 'MODULE_LEVEL_DIRECTIVE' && print(level, log),
         external: [/^(typegpu|culori|react|webgpu)(\/|$)/, /^node:/],
         output: { preserveModules: true, preserveModulesRoot: inProject('.'), entryFileNames: '[name].js' },
       },
     },
   },
-  // One file that needs only Node and Dawn, so that it can be copied to another machine.
-  bench: {
-    logLevel: 'error',
-    ssr: { noExternal: true, external: ['webgpu'] },
-    build: {
-      ssr: 'test/bench/main.ts',
-      outDir: '.cache/bench',
-      rolldownOptions: { output: { entryFileNames: 'bench.mjs', codeSplitting: false } },
-    },
-  },
+  bench: oneFile('bench', 'test/bench/main.ts'),
+  wgpu: oneFile('wgpu', 'test/package/on-wgpu.ts'),
   e2e: { optimizeDeps: { entries: ['demos/index.html', 'test/e2e/*.html'] }, server: { hmr: false, watch: null } },
   test: {
     test: {

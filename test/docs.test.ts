@@ -38,14 +38,14 @@ test('the code samples pass strict type checking, and the complete one runs', as
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   for (const page of ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)]) {
-    const samples = [...readFileSync(page, 'utf8').matchAll(/```ts\n([^]*?)```/g)];
-    samples.forEach(([, code], index) =>
-      writeFileSync(`${folder}/${page.replace(/^docs\/|\.md$/g, '')}-${index}.ts`, code!),
+    const samples = [...readFileSync(page, 'utf8').matchAll(/```(tsx?)\n([^]*?)```/g)];
+    samples.forEach(([, extension, code], index) =>
+      writeFileSync(`${folder}/${page.replace(/^docs\/|\.md$/g, '')}-${index}.${extension}`, code!),
     );
   }
   const config = {
     extends: '../../tsconfig.json',
-    compilerOptions: { noUnusedLocals: false },
+    compilerOptions: { noUnusedLocals: false, jsx: 'react-jsx' },
     include: ['.', '../../test/support/shoal.ts'],
   };
   writeFileSync(`${folder}/tsconfig.json`, JSON.stringify(config));

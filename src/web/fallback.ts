@@ -2,6 +2,11 @@ import type { ChildFit, ChildSource } from '../core/runtime/child.ts';
 import { asUrl, context2d, decode, sizeOf, type ImageSource } from '../image/decode.ts';
 import { checkRawImage, isRawImage, type RawImage } from '../image/raster.ts';
 
+export function isPicture(value: unknown): boolean {
+  const isSized = ['width', 'displayWidth'].some((key) => key in Object(value));
+  return typeof value === 'string' || value instanceof Blob || value instanceof URL || isSized;
+}
+
 /**
  * Shows a still picture in place of an effect, until `signal` aborts. It is the canvas's CSS background, since a
  * canvas has one kind of context for life, and WebGPU may have had it or may yet come back.

@@ -1,6 +1,7 @@
 import { checkDefinition, type Definition } from '../core/authoring/definition.ts';
 import { checkCallback, checkChoice, checkKeys, show } from '../core/check.ts';
 import { settingsOf, SIM_OPTIONS } from '../core/runtime/settings.ts';
+import { isPicture } from './fallback.ts';
 import { MountedView } from './mounted-view.ts';
 import type { MountOptions, View } from './view.ts';
 
@@ -25,10 +26,13 @@ export function mount<Props>(
   const simOptions = SIM_OPTIONS.filter((key) => key !== 'size' && key !== 'target');
   checkKeys('mount', 'option', options, [...simOptions, ...MOUNT_OPTIONS]);
   settingsOf(options);
-  const { autoplay = true, device, onReady, onError } = options;
+  const { autoplay = true, device, fallback = null, onReady, onError } = options;
   checkChoice('autoplay', autoplay, [true, false]);
   checkCallback('onReady', onReady);
   checkCallback('onError', onError);
+  // Only a visitor without WebGPU would ever find this out.
+  if (fallback !== null && !isPicture(fallback))
+    throw new TypeError(`fallback is ${show(fallback)}. Give a URL or an image, or null for none.`);
   if (device !== undefined && typeof device?.createBuffer !== 'function')
     throw new TypeError(`device is ${show(device)}. Give a GPUDevice, or leave it out.`);
   return new MountedView(canvas, checkDefinition(definition), options as MountOptions) as unknown as View<Props>;

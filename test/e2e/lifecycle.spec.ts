@@ -1,7 +1,17 @@
 import { chromium, expect } from 'playwright/test';
 import { PNG } from 'pngjs';
 import { chromiumLaunchOptions } from '../../src/testing/chromium.ts';
-import { errorsOf, expectIdle, expectPlaying, frames, mountBoids, spyOnGpu, submits, tickOf } from './spy.ts';
+import {
+  errorsOf,
+  expectIdle,
+  expectPlaying,
+  frames,
+  mountBoids,
+  mountMotes,
+  spyOnGpu,
+  submits,
+  tickOf,
+} from './spy.ts';
 import { captureCanvas, inkOf, openStage, test } from './stage.ts';
 
 const SIZE = [96, 48];
@@ -69,7 +79,7 @@ test('20 canvases share one device, all draw, and one can go', async ({ page }) 
     window.views = Array.from({ length: 20 }, (_, seed) => {
       const each = document.body.appendChild(document.createElement('canvas'));
       each.style.cssText = `position: absolute; left: ${seed * 32}px; top: 0; width: 32px; height: 32px`;
-      return mount(each, shaders.Boids, { props: { count: 20, size: 40, seed }, autoplay: false });
+      return mount(each, shaders.FloatingParticles, { props: { count: 20, particleSize: 60, seed }, autoplay: false });
     });
     return Promise.all(views.map(({ ready }) => ready));
   });
@@ -93,7 +103,7 @@ test('it does no work while off screen, collapsed, in a hidden tab or paused, an
   page,
 }) => {
   await openStage(page, SIZE);
-  await mountBoids(page);
+  await mountMotes(page);
   const ways = {
     scrolled: (away) => ((document.body.style.height = '3000px'), scrollTo(0, away ? 500 : 0)),
     undisplayed: (away) => (canvas.style.display = away ? 'none' : 'block'),
@@ -126,7 +136,7 @@ test('it does no work while off screen, collapsed, in a hidden tab or paused, an
 test('reduced motion gets one settled still, is followed live, and yields to a press of play', async ({ page }) => {
   await page.emulateMedia({ reducedMotion: 'reduce' });
   await openStage(page, SIZE);
-  await mountBoids(page);
+  await mountMotes(page);
   expect(inkOf(await captureCanvas(page))).toBeGreaterThan(0.03);
   await expectIdle(page);
   expect([await tickOf(page), await page.evaluate(() => view.playing)]).toEqual([120, false]);
@@ -148,10 +158,10 @@ test.describe('a lost device', () => {
 
   test('is replaced, with the same props and child; lost too often, it gives the fallback', async ({ page }) => {
     await openStage(page, SIZE);
-    await mountBoids(page, { autoplay: false, fallback: RED });
+    await mountMotes(page, { autoplay: false, fallback: RED });
     await page.evaluate(async (child) => {
-      view.set({ colorA: 'gold' });
-      view.sim.set({ size: 15 });
+      view.set({ particleColor: 'gold' });
+      view.sim.set({ particleSize: 25 });
       await view.setChild(child);
     }, BLUE);
     const before = await captureCanvas(page);
@@ -178,10 +188,10 @@ test.describe('a lost device', () => {
 
   test("is not replaced if it was the site's own, or once the view is destroyed", async ({ page }) => {
     await openStage(page, SIZE);
-    await mountBoids(page);
+    await mountMotes(page);
     await page.evaluate(() => (view.destroy(), spy.devices[0].destroy()));
     await page.evaluate(async () => {
-      window.view = mount(canvas, shaders.Boids, {
+      window.view = mount(canvas, shaders.FloatingParticles, {
         device: await requestDevice(),
         props: { count: 9 },
         onError: ({ message }) => errors.push(message),
@@ -199,7 +209,7 @@ test.describe('a lost device', () => {
     try {
       const page = await browser.newPage({ baseURL });
       await openStage(page, SIZE);
-      await mountBoids(page);
+      await mountMotes(page);
       await (await browser.newBrowserCDPSession()).send('Browser.crashGpuProcess');
       await expect.poll(() => readies(page)).toBe(2);
       await expectPlaying(page);
@@ -226,12 +236,12 @@ test.describe('without WebGPU', () => {
         [{ child: BLUE, fallback: RED }, [255, 0, 0]],
         [{ child: BLUE, fallback: null }, [9, 9, 9]],
       ]) {
-        await mountBoids(page, options);
+        await mountMotes(page, options);
         await page.evaluate(() => (view.set({ speed: 1 }), view.play()));
         await expect.poll(() => centreOf(page)).toEqual(color);
         expect(await errorsOf(page)).toEqual([expect.stringMatching(/no adapter/)]);
       }
-      await mountBoids(page, { child: BLUE });
+      await mountMotes(page, { child: BLUE });
       await page.evaluate(
         (child) =>
           view.setChild(
@@ -256,7 +266,7 @@ test.describe('without WebGPU', () => {
     );
     await page.route('**/poster*', (route) => route.fulfill({ body, contentType: 'image/png' }));
     const fallback = '/poster "1").png';
-    await mountBoids(page, { fallback });
+    await mountMotes(page, { fallback });
     await expectPlaying(page);
     expect(asked).toEqual([]);
 
@@ -267,7 +277,7 @@ test.describe('without WebGPU', () => {
       return spy.devices[0].lost;
     });
     const before = await submits(page);
-    await mountBoids(page, { fallback });
+    await mountMotes(page, { fallback });
     await expect.poll(() => centreOf(page)).toEqual([255, 0, 0]);
     expect(await errorsOf(page)).toEqual([expect.stringMatching(/WebGPU is not available/)]);
     expect([asked, await submits(page)]).toEqual([['/poster%20%221%22).png'], before]);

@@ -83,12 +83,16 @@ test('what cannot start is reported once, and bad arguments throw', async ({ pag
   const heard = await page.evaluate(async () => {
     const errors = [];
     const hear = (error) => errors.push(error.message);
-    await mount(canvas, shaders.Boids, { props: { count: 1e10 }, onError: hear }).ready.catch(() => {});
+    await (window.view = mount(canvas, shaders.Boids, { props: { count: 1e10 }, onError: hear })).ready.catch(() => {});
     for (const args of [
       [null, shaders.Boids],
       [canvas, {}],
       [canvas, shaders.Boids, { props: { size: NaN } }],
       [canvas, shaders.Boids, { autoPlay: true }],
+      [canvas, shaders.Boids, { fallback: true }],
+      [canvas, shaders.Boids, { onError: 'log' }],
+      [canvas, shaders.Boids, { device: requestDevice() }],
+      [canvas, shaders.Boids, { adaptive: { min: 2 } }],
     ]) {
       try {
         mount(...args);
@@ -104,6 +108,14 @@ test('what cannot start is reported once, and bad arguments throw', async ({ pag
     /defineShader/,
     /"size" is NaN/,
     /Did you mean "autoplay"/,
+    /fallback is true. Give a URL/,
+    /onError is "log"/,
+    /device is a Promise/,
+    /adaptive's min is 2/,
   ];
   expect(heard).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+
+  // None of those took the canvas from the first view, which other props can still start.
+  expect(await page.evaluate(() => view.status)).toBe('fallback');
+  expect(await page.evaluate(() => (view.set({ count: 5 }), view.ready.then(() => view.sim.props.count)))).toBe(5);
 });

@@ -1,6 +1,6 @@
 import { expect } from 'playwright/test';
 import { PNG } from 'pngjs';
-import { errorsOf, expectPlaying, mountBoids, tickOf } from './spy.ts';
+import { errorsOf, expectPlaying, mountBoids, mountMotes, tickOf } from './spy.ts';
 import { captureCanvas, inkOf, openStage, test } from './stage.ts';
 
 const sizes = (page) => page.evaluate(() => [canvas.clientWidth, canvas.clientHeight, canvas.width, canvas.height]);
@@ -12,7 +12,7 @@ test.describe('size', () => {
     await page.addStyleTag({
       content: 'canvas { width: 20% } @media (max-width: 500px) { canvas { aspect-ratio: 1 } }',
     });
-    await mountBoids(page, { autoplay: false });
+    await mountMotes(page, { autoplay: false });
     expect(await sizes(page)).toEqual([160, 80, 160, 80]);
     await page.setViewportSize({ width: 400, height: 600 });
     await expect.poll(() => sizes(page)).toEqual([80, 80, 80, 80]);
@@ -37,7 +37,7 @@ test.describe('size', () => {
 
   test('a box wider than any texture is drawn within the limit', async ({ page }) => {
     await openStage(page, [10_000, 10]);
-    await mountBoids(page, { autoplay: false });
+    await mountMotes(page, { autoplay: false });
     expect([await sizes(page), await errorsOf(page)]).toEqual([[10_000, 10, 8192, 8], []]);
   });
 
@@ -83,11 +83,11 @@ test.describe('the pointer', () => {
   /** Mounts an effect that notes where its frame callback sees the pointer, and each click. */
   async function mountListener(page) {
     await page.evaluate(() => {
-      const { Boids } = shaders;
+      const { FloatingParticles: Motes } = shaders;
       window.clicks = [];
       window.errors = [];
       const frame = (...context) => {
-        const plan = Boids.simulation.frame(...context);
+        const plan = Motes.simulation.frame(...context);
         return (params) => ((window.felt = params.pointer), plan(params));
       };
       const onClick = async (sim, point) => {
@@ -95,9 +95,9 @@ test.describe('the pointer', () => {
         clicks.push(point);
         sim.set({ count: sim.props.count + 1 });
       };
-      const Listener = { ...Boids, onClick, simulation: { ...Boids.simulation, frame } };
+      const Listener = { ...Motes, onClick, simulation: { ...Motes.simulation, frame } };
       window.view = mount(canvas, Listener, {
-        props: { count: 1, size: 40 },
+        props: { count: 1, particleSize: 40 },
         onError: ({ message }) => errors.push(message),
       });
       return view.ready;

@@ -45,15 +45,25 @@ export async function expectPlaying(page: Page) {
   await expect.poll(() => tickOf(page), { intervals: [50] }).toBeGreaterThan(before + 2);
 }
 
-/** Mounts a few large boids as `window.view`, with whatever goes wrong in `window.errors`. */
-export async function mountBoids(page: Page, options: object = {}) {
-  await page.evaluate((given) => {
-    window.errors = [];
-    window.readies = 0;
-    const heard = { onError: ({ message }) => errors.push(message), onReady: () => readies++ };
-    window.view = mount(canvas, shaders.Boids, { ...heard, ...given, props: { count: 120, size: 12, ...given.props } });
-    return view.ready.catch(() => {});
-  }, options);
+/** Mounts an effect as `window.view`, with whatever goes wrong in `window.errors`. */
+async function mountEffect(page: Page, effect: string, options: object) {
+  await page.evaluate(
+    ([name, given]) => {
+      window.errors = [];
+      window.readies = 0;
+      const heard = { onError: ({ message }) => errors.push(message), onReady: () => readies++ };
+      return (window.view = mount(canvas, shaders[name], { ...heard, ...given })).ready.catch(() => {});
+    },
+    [effect, options],
+  );
 }
+
+/** A few large agents. */
+export const mountBoids = (page: Page, options = {}) =>
+  mountEffect(page, 'Boids', { ...options, props: { count: 120, size: 12, ...options.props } });
+
+/** These compile ten times faster than Boids, having no neighbours to sort. */
+export const mountMotes = (page: Page, options = {}) =>
+  mountEffect(page, 'FloatingParticles', { ...options, props: { count: 120, particleSize: 20, ...options.props } });
 
 export const errorsOf = (page: Page) => page.evaluate(() => errors);

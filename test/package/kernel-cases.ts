@@ -1,0 +1,67 @@
+import {
+  arrive,
+  contain,
+  evade,
+  flee,
+  flock,
+  leader,
+  motes,
+  part,
+  pointer,
+  prop,
+  pursue,
+  seek,
+  swarm,
+  volume,
+  wander,
+  agent,
+} from 'flockwork';
+import * as effects from 'flockwork/shaders';
+import { quadrants } from '../support/pictures.ts';
+import { Shoal } from '../support/shoal.ts';
+
+const swirl = part({ name: 'swirl', inputs: { rate: prop('rate') }, force: 'return agent.vel.yx * input.rate;' });
+
+/**
+ * What is run on a second WebGPU implementation, besides every export of `flockwork/shaders`. Add a definition, or a
+ * `{ name, run(device) }` for kernels that are reached another way.
+ */
+const OTHERS = [
+  Shoal,
+  swarm({
+    name: 'Behaviours',
+    edges: 'torus',
+    blend: 'priority',
+    props: { rate: 1 },
+    steer: [
+      flee(pointer, { radius: 0.2 }),
+      arrive([1, 0.5]),
+      pursue(agent(0)),
+      evade(agent(1)),
+      leader(agent(2)),
+      swirl,
+    ],
+    look: motes(),
+  }),
+  swarm({ name: 'Deep', dims: 3, steer: [flock(), wander(), seek([0, 0, 0]), contain()], look: volume() }),
+];
+
+/** Each other value of a choice that is compiled in. Colour spaces are worked out on the CPU. */
+function variantsOf({ props }) {
+  const choices = Object.entries(props).flatMap(([key, spec]) =>
+    spec.compileTime && key !== 'colorSpace'
+      ? (spec.choices ?? spec.ui?.options?.map(({ value }) => value) ?? [])
+          .filter((value) => value !== spec.default)
+          .map((value) => ({ [key]: value }))
+      : [],
+  );
+  return [
+    ...choices,
+    ...('trails' in props ? [{ trails: props.trails.default > 0 ? 0 : 0.5 }] : []),
+    ...('text' in props ? [{ shape: { type: 'image', source: quadrants(4, 4) } }] : []),
+  ];
+}
+
+export const CASES = [...Object.values(effects), ...OTHERS].map((each) =>
+  'run' in each ? each : { name: each.name, definition: each, variants: variantsOf(each) },
+);

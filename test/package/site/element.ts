@@ -1,0 +1,4 @@
+import { defineElement } from 'flockwork/element';
+import { Boids } from 'flockwork/shaders';
+
+defineElement({ Boids });
