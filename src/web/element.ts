@@ -34,7 +34,7 @@ declare global {
 
 const TAG = 'flockwork-canvas';
 const STYLE = `:host { display: block } :host([hidden]) { display: none }
-canvas { display: block; width: 100%; height: 100%; border-radius: inherit }`;
+canvas { display: block; width: 100%; height: 100%; min-height: inherit; max-height: inherit; border-radius: inherit }`;
 
 /**
  * Defines `<flockwork-canvas>`, and the names that its `effect` attribute may have. Only the effects that you pass

@@ -65,6 +65,14 @@ test.describe('<flockwork-canvas>', () => {
     await write(page, '<flockwork-canvas effect="Boids" count="20"></flockwork-canvas>');
     expect(await page.evaluate(() => (document.body.append(element), element.view === view))).toBe(true);
     await expectPlaying(page);
+    for (const [style, size] of [
+      ['height: auto', [128, 64]],
+      ['height: auto; min-height: 90px', [128, 90]],
+      ['height: auto; aspect-ratio: 4', [128, 32]],
+    ]) {
+      await setAttributes(page, { style });
+      await expect.poll(() => page.evaluate(() => view.sim.size)).toEqual(size);
+    }
     const next = await page.evaluate(async () => {
       element.effect = shaders.FloatingParticles;
       await element.view.ready;

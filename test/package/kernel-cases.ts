@@ -1,20 +1,26 @@
 import {
+  agent,
   arrive,
+  classicPolicy,
   contain,
+  createSim,
   evade,
   flee,
   flock,
   leader,
   motes,
+  neuralPolicy,
   part,
   pointer,
   prop,
   pursue,
+  randomNetwork,
+  rollout,
   seek,
   swarm,
+  torus,
   volume,
   wander,
-  agent,
 } from 'flockwork';
 import * as effects from 'flockwork/shaders';
 import { quadrants } from '../support/pictures.ts';
@@ -44,6 +50,17 @@ const OTHERS = [
     look: motes(),
   }),
   swarm({ name: 'Deep', dims: 3, steer: [flock(), wander(), seek([0, 0, 0]), contain()], look: volume() }),
+  torus({ name: 'Neural', policy: neuralPolicy({ network: randomNetwork() }) }),
+  {
+    name: 'rollout',
+    async run(device) {
+      const sim = await createSim(device, torus({ count: 16, dims: 3, worlds: 2, policy: classicPolicy() }), {
+        size: [32, 16],
+      });
+      await rollout(sim, { ticks: 2 });
+      sim.destroy();
+    },
+  },
 ];
 
 /** Each other value of a choice that is compiled in. Colour spaces are worked out on the CPU. */
