@@ -15,7 +15,7 @@ const MAY_IMPORT = {
   shapes: ['image', 'core'],
   integrators: ['core', 'fluid'],
   std: ['image', 'core', 'forces', 'render', 'spawns', 'fluid', 'shapes', 'integrators'],
-  swarm: ['core', 'render'],
+  swarm: ['core', 'policy', 'render'],
   web: ['gpu', 'image', 'core'],
   testing: ['gpu', 'core', 'web'],
 };

@@ -10,6 +10,8 @@ import { layersOf, type Network } from './network.ts';
 
 /** The 16 KiB that every device allows a uniform. */
 const MAX_UNIFORM_ROWS = 1024;
+/** Rows of a storage buffer that are read once per agent, and not once per neighbour: all of the usual 4→8→8. */
+const HELD_ROWS = 28;
 
 /** How a kernel reads the network of its agent's world. */
 export interface NetworkBuffer {
@@ -68,8 +70,11 @@ export function networkBuffer(
       }),
     };
   });
+  const load = (row: number): string => `$.${key}[firstRow + ${row}u]`;
+  const held = Array.from({ length: Math.min(rowsOf(shape.neighbor), HELD_ROWS) }, (_, row) => `let held${row} = ${load(row)};`);
   return {
-    setup: `let firstRow = 1u + ${identify(scope.layout, 'slot').world} % u32($.${key}[0].x) * ${rows}u;`,
-    rowAt: (row) => `$.${key}[firstRow + ${row}u]`,
+    setup: `let firstRow = 1u + ${identify(scope.layout, 'slot').world} % u32($.${key}[0].x) * ${rows}u;
+  ${held.join('\n  ')}`,
+    rowAt: (row) => (row < held.length ? `held${row}` : load(row)),
   };
 }

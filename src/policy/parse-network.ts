@@ -126,7 +126,7 @@ function layersIn(tensors: ReadonlyMap<string, Tensor>): Map<string, Tensors> {
 
 /** A name may leave out the start of its path, such as `params.`. */
 function findLayer(layers: ReadonlyMap<string, Tensors>, name: string): string {
-  const [paths, dotted] = [[...layers.keys()], name.replaceAll('/', '.')];
+  const [paths, dotted] = [[...layers.keys()].toSorted(), name.replaceAll('/', '.')];
   const matches = layers.has(dotted) ? [dotted] : paths.filter((path) => path.endsWith(`.${dotted}`));
   if (matches.length === 1) return matches[0]!;
   if (matches.length > 1)

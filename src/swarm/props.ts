@@ -3,7 +3,7 @@ import { checkChoice } from '../core/check.ts';
 import { transformColor } from '../core/color.ts';
 
 /** A default, or a whole spec with limits and hints. */
-export type SwarmProp = number | string | boolean | PropSpec<number> | PropSpec<string> | PropSpec<boolean>;
+export type SwarmProp = number | string | boolean | PropSpec<number> | PropSpec<string> | PropSpec<boolean> | { readonly default: object };
 
 type Widened<Given> = Given extends number
   ? number
@@ -11,7 +11,7 @@ type Widened<Given> = Given extends number
     ? string
     : Given extends boolean
       ? boolean
-      : never;
+      : Given;
 
 /** Every swarm also has `count` and `seed`. */
 export type SwarmProps<Given> = { count: number; seed: number } & {
@@ -38,7 +38,7 @@ export function propSpecs(
     const spec = (typeof each === 'object' ? each : { default: each }) as PropSpec<never>;
     const isColor = colors.includes(key);
     specs[key] = {
-      ui: isColor ? { type: 'color' } : hintsFor(spec),
+      ...(typeof spec?.default !== 'object' && { ui: isColor ? { type: 'color' } : hintsFor(spec) }),
       ...(isColor && { transform: transformColor }),
       ...spec,
     };

@@ -4,15 +4,16 @@ import { defineShader, type Definition } from '../core/authoring/definition.ts';
 import { readAgentFrame } from '../core/authoring/frame.ts';
 import type { Moment } from '../core/authoring/kernel.ts';
 import { checkPropNeeds } from '../core/authoring/needs.ts';
-import type { PropSpec, PropSpecs } from '../core/authoring/props.ts';
+import type { PropSpec } from '../core/authoring/props.ts';
 import { checkChoice, checkKeys, checkNumber, show } from '../core/check.ts';
 import { transformColor } from '../core/color.ts';
 import { integrate } from '../core/motion/integrator.ts';
 import { spawnKernel } from '../core/motion/spawn.ts';
 import { everythingIn, keptColumns, toBehaviors } from '../core/parts/action.ts';
-import { part, type Force } from '../core/parts/part.ts';
+import { part } from '../core/parts/part.ts';
 import { random } from '../core/parts/random.ts';
 import { needsOf, param, schemaOf, toValue, type Dims, type Input, type Tunable } from '../core/parts/value.ts';
+import type { Policy } from '../policy/policy.ts';
 import { swarmLayout } from './layout.ts';
 import { arrows, type Look } from './looks.ts';
 import { propSpecs, type SwarmProp, type SwarmProps } from './props.ts';
@@ -23,9 +24,7 @@ export interface TorusOptions<Given, Own> {
   /** Errors and snapshots call it this. Default `'Torus'`. */
   readonly name?: string;
   /** Any force, or several to add up. The props that a ready-made policy has become the definition's. */
-  readonly policy:
-    | (Force & { readonly props?: PropSpecs<Own> })
-    | readonly (Force & { readonly props?: PropSpecs<Own> })[];
+  readonly policy: Policy<Own> | readonly Policy<Own>[];
   /** The default of the prop `count`: boids in each world. Default 256. */
   readonly count?: number;
   /** The default of the prop `worlds`. Default 1. */
@@ -92,11 +91,12 @@ export function torus<
     ([key, paint]) => [key, typeof paint === 'string' ? transformColor(paint) : paint.prop] as const,
   );
   const colorProps = paints.flatMap(([, paint]) => (typeof paint === 'string' ? [paint] : []));
-  const specs: Record<string, PropSpec<never>> = Object.assign(
-    worldProps(worlds),
-    ...everythingIn(forces).map((each) => (each as { props?: object }).props),
-    propSpecs(name, options.props ?? {}, count, colorProps),
-  );
+  const specs: Record<string, PropSpec<never>> = propSpecs(name, options.props ?? {}, count, colorProps);
+  const brought = new Set(everythingIn(forces).map((each) => (each as Policy).props ?? {}));
+  for (const [key, spec] of [worldProps(worlds), ...brought].flatMap(Object.entries)) {
+    if (Object.hasOwn(specs, key)) throw new TypeError(`${name} has two props named "${key}". Rename one; a neuralPolicy has the option \`prop\`.`);
+    specs[key] = spec;
+  }
   const onCpu = (what: string, tunable: Tunable, min?: number): ((moment: Moment) => number) => {
     const value = toValue(what, tunable);
     checkPropNeeds(name, needsOf(value), (prop) => specs[prop]?.default);
