@@ -38,7 +38,7 @@ const MODES: Record<string, ViteUserConfig> = {
       },
     },
   },
-  // One file that needs only Node and Dawn, so that it can be copied to another machine.
+  train: oneFile('train', 'scripts/train.ts'),
   bench: oneFile('bench', 'test/bench/main.ts'),
   wgpu: oneFile('wgpu', 'test/package/on-wgpu.ts'),
   e2e: { optimizeDeps: { entries: ['demos/**/index.html', 'test/e2e/*.html'] }, server: { hmr: false, watch: null } },
@@ -57,7 +57,11 @@ const MODES: Record<string, ViteUserConfig> = {
 const DEMOS: ViteUserConfig = {
   root: 'demos',
   base: './',
-  build: { outDir: inProject('.cache/site'), emptyOutDir: true, rolldownOptions: { input: ['demos/index.html', 'demos/neural/index.html'].map(inProject) } },
+  build: {
+    outDir: inProject('.cache/site'),
+    emptyOutDir: true,
+    rolldownOptions: { input: ['demos/index.html', 'demos/neural/index.html'].map(inProject) },
+  },
 };
 
 export default defineConfig(({ mode }) => ({

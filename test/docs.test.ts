@@ -15,7 +15,8 @@ function propTable({ props }) {
         : listed.length < 9
           ? listed.join(', ')
           : '';
-    return `| \`${key}\`${compileTime ? '\\*' : ''} | \`${JSON.stringify(value)}\` | ${range} | ${description} |`;
+    const shown = JSON.stringify(value).length > 200 ? 'built in' : `\`${JSON.stringify(value)}\``;
+    return `| \`${key}\`${compileTime ? '\\*' : ''} | ${shown} | ${range} | ${description} |`;
   });
   return ['| Prop | Default | Range | Meaning |', '| - | - | - | - |', ...rows].join('\n');
 }

@@ -12,7 +12,6 @@ import {
   renderAgents,
   SIZE_REF_RES,
   type Color,
-  type ColorSpace,
 } from 'flockwork/std';
 import { floats, growingLayout, RAMP_BUFFERS } from '../shared/layout.ts';
 import * as prop from '../shared/props.ts';
@@ -34,6 +33,8 @@ const TRAINED = { perception: 0.1, offsetScale: 50, speed: 0.4, acceleration: 2 
 const NEIGHBORS = 12;
 /** The perception, in canvas heights, below which boids are slower, to suit their size. */
 const ROOMY = 0.05;
+
+const colorSpace: typeof prop.colorSpace = { ...prop.colorSpace, default: 'oklch' };
 
 const policy = neuralPolicy({
   network: weights as Network,
@@ -58,11 +59,16 @@ export const NeuralBoids = defineShader({
     count: prop.count(4000),
     colorA: prop.color('One way', '#2fe0d0', 'The colour of a boid that heads one way.'),
     colorB: prop.color('The other', '#ff8a5c', 'The colour of one that heads the opposite way.'),
-    colorSpace: { ...prop.colorSpace, default: 'oklch' as ColorSpace },
+    colorSpace,
     agentShape: prop.baked(prop.choice('Shape', 'arrow', prop.ORIENTED_SHAPES, 'The shape of a boid.')),
     size: prop.slider('Size', 1.6, [0.5, 3], 'The size of a boid.'),
     trails: prop.trails,
-    speed: prop.slider('Speed', 1, [0.2, 3], 'How fast they fly; 1 is 0.18 canvas heights a second, or less in a crowd.'),
+    speed: prop.slider(
+      'Speed',
+      1,
+      [0.2, 3],
+      'How fast they fly; 1 is 0.18 canvas heights a second, or less in a crowd.',
+    ),
     agility: prop.slider('Agility', 1, [0, 2], 'How hard the network may turn them. At 0 it is switched off.'),
     currents: prop.slider('Currents', 1, [0, 2], 'How much drifting currents fold and split the flock.'),
     cursorMode: prop.mode('Pointer', 'repel', ['none', 'attract', 'repel'], 'What the pointer does.'),

@@ -71,7 +71,10 @@ export function networkBuffer(
     };
   });
   const load = (row: number): string => `$.${key}[firstRow + ${row}u]`;
-  const held = Array.from({ length: Math.min(rowsOf(shape.neighbor), HELD_ROWS) }, (_, row) => `let held${row} = ${load(row)};`);
+  const held = Array.from(
+    { length: Math.min(rowsOf(shape.neighbor), HELD_ROWS) },
+    (_, row) => `let held${row} = ${load(row)};`,
+  );
   return {
     setup: `let firstRow = 1u + ${identify(scope.layout, 'slot').world} % u32($.${key}[0].x) * ${rows}u;
   ${held.join('\n  ')}`,

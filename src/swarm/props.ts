@@ -3,7 +3,14 @@ import { checkChoice } from '../core/check.ts';
 import { transformColor } from '../core/color.ts';
 
 /** A default, or a whole spec with limits and hints. */
-export type SwarmProp = number | string | boolean | PropSpec<number> | PropSpec<string> | PropSpec<boolean> | { readonly default: object };
+export type SwarmProp =
+  | number
+  | string
+  | boolean
+  | PropSpec<number>
+  | PropSpec<string>
+  | PropSpec<boolean>
+  | { readonly default: object };
 
 type Widened<Given> = Given extends number
   ? number

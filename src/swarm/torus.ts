@@ -94,7 +94,8 @@ export function torus<
   const specs: Record<string, PropSpec<never>> = propSpecs(name, options.props ?? {}, count, colorProps);
   const brought = new Set(everythingIn(forces).map((each) => (each as Policy).props ?? {}));
   for (const [key, spec] of [worldProps(worlds), ...brought].flatMap(Object.entries)) {
-    if (Object.hasOwn(specs, key)) throw new TypeError(`${name} has two props named "${key}". Rename one; a neuralPolicy has the option \`prop\`.`);
+    if (Object.hasOwn(specs, key))
+      throw new TypeError(`${name} has two props named "${key}". Rename one; a neuralPolicy has the option \`prop\`.`);
     specs[key] = spec;
   }
   const onCpu = (what: string, tunable: Tunable, min?: number): ((moment: Moment) => number) => {

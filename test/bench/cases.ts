@@ -4,6 +4,7 @@ import { paint } from '../support/pictures.ts';
 import { flockParams, HEIGHT, neighborsEach, pileUp, standardLoad, WIDTH } from './load.ts';
 import { loadedFlock, runnerFor } from './ours.ts';
 import { peerRunner } from './peer.ts';
+import { policies } from './policies.ts';
 import { time, type Runner } from './timing.ts';
 
 export interface Row {
@@ -203,4 +204,11 @@ async function everyEffect(bench: Bench): Promise<Target[]> {
   return targets;
 }
 
-export const CASES = { boids: defaultBoids, peer: besideThePeer, million: aMillion, tenfold, effects: everyEffect };
+export const CASES = {
+  boids: defaultBoids,
+  peer: besideThePeer,
+  million: aMillion,
+  tenfold,
+  effects: everyEffect,
+  policies,
+};

@@ -79,6 +79,7 @@ const EFFECTS: Record<string, Omit<Scene, 'size' | 'page'> & { light?: object; t
     light: INK,
     tall: { shape: 'torus3D' },
   },
+  neural: { effect: 'NeuralBoids', ticks: 40, props: { size: 2 }, light: INK, tall: { count: 1200, size: 1.3 } },
   murmuration: { effect: 'Murmuration', ticks: 20, props: { count: 40_000 }, light: { sky: 0, seed: 1 } },
 };
 

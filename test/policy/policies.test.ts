@@ -1,5 +1,16 @@
 import fc from 'fast-check';
-import { classicPolicy, neuralPolicy, part, prop, randomNetwork, rollout, sense, swarm, torus, volume } from 'flockwork';
+import {
+  classicPolicy,
+  neuralPolicy,
+  part,
+  prop,
+  randomNetwork,
+  rollout,
+  sense,
+  swarm,
+  torus,
+  volume,
+} from 'flockwork';
 import { describe, expect, test } from 'vitest';
 import { countCalls, device, picture, start } from '../support/gpu.ts';
 import { digest, expectClose, rows, sum } from '../support/numbers.ts';
@@ -35,8 +46,14 @@ describe('the neural policy', () => {
 
   test('huge weights saturate, and boids on one spot heed each other', async () => {
     const usual = biased();
-    const network = { ...usual, head: usual.head.map((layer) => ({ ...layer, kernel: layer.kernel.map((each) => each * 1e11) })) };
-    const state = { pos: Float32Array.of(0.5, 0.5, 0.5, 0.5, 1, 0, 0.01, 0.99), vel: Float32Array.of(1, 0, 0, 1, 1, 0, 0, -1) };
+    const network = {
+      ...usual,
+      head: usual.head.map((layer) => ({ ...layer, kernel: layer.kernel.map((each) => each * 1e11) })),
+    };
+    const state = {
+      pos: Float32Array.of(0.5, 0.5, 0.5, 0.5, 1, 0, 0.01, 0.99),
+      vel: Float32Array.of(1, 0, 0, 1, 1, 0, 0, -1),
+    };
     const found = await accelerations(await start(onTorus(neuralPolicy({ network }))), state);
     expectClose(found, neuralReference(network, state), 1e-5);
     expect(rows(found).map((each) => Math.hypot(...each))).toEqual([2, 2, 2, 2].map((each) => expect.closeTo(each, 5)));
@@ -49,7 +66,9 @@ describe('the neural policy', () => {
     await accelerations(sim, state);
     const compiles = await countCalls(device, ['createShaderModule', 'createComputePipelineAsync'], async () => {
       sim.set({ network: next });
-      expect(() => sim.set({ network: randomNetwork({ head: [4] }) })).toThrow('4→8→8, mean, →4→1, and the policy was made for 4→8→8, mean, →8→1');
+      expect(() => sim.set({ network: randomNetwork({ head: [4] }) })).toThrow(
+        '4→8→8, mean, →4→1, and the policy was made for 4→8→8, mean, →8→1',
+      );
       expect(() => sim.set({ network: [next, { ...next, head: [] }] })).toThrow(/Item 1: .*"head" has 0 layers/);
       expect(() => sim.set({ network: [] })).toThrow('empty');
       expect(() => sim.set({ network: 'weights.json' })).toThrow('parseNetwork');
@@ -67,7 +86,11 @@ describe('the neural policy', () => {
     const both = part({ name: 'both', inputs: { a, b }, force: 'return input.a + input.b;' });
     const sim = await start(inSwarm(both, b.props), { props: { second: swapped } });
     const second = neuralReference(swapped, state);
-    expectClose(await accelerations(sim, state), neuralReference(fixed, state).map((each, at) => each + second[at]!), 1e-4);
+    expectClose(
+      await accelerations(sim, state),
+      neuralReference(fixed, state).map((each, at) => each + second[at]!),
+      1e-4,
+    );
   });
 });
 
@@ -76,19 +99,29 @@ describe('the classic policy', () => {
     const policy = classicPolicy({ perception: 0, separationDistance: 0, accelerationScale: 7, noiseScale: 0.25 });
     const sim = await start(onTorus(policy), { props: { count: 2000, worlds: 2 } });
     const { frames } = await rollout(sim, { ticks: 2, columns: ['acceleration'] });
-    const [now, next] = frames.slice(1).map(({ acceleration }) => Array.from(acceleration!, (each) => each / 0.25)) as [number[], number[]];
+    const [now, next] = frames.slice(1).map(({ acceleration }) => Array.from(acceleration!, (each) => each / 0.25)) as [
+      number[],
+      number[],
+    ];
     // Kolmogorov and Smirnov's statistic, against its bound at the 0.1% level.
-    const gaps = now.toSorted((a, b) => a - b).map((value, rank) => Math.abs((value + 1) / 2 - (rank + 0.5) / now.length));
+    const gaps = now
+      .toSorted((a, b) => a - b)
+      .map((value, rank) => Math.abs((value + 1) / 2 - (rank + 0.5) / now.length));
     expect(Math.max(...gaps)).toBeLessThan(1.95 / Math.sqrt(now.length));
     expect(Math.max(...now.map(Math.abs))).toBeLessThanOrEqual(1);
     const shifted = (by: number) => now.map((_, at) => now[(at + by) % now.length]!);
     for (const other of [shifted(1), shifted(2), shifted(4000), next])
-      expect(Math.abs((3 * sum(now.map((each, at) => each * other[at]!))) / now.length)).toBeLessThan(4 / Math.sqrt(now.length / 2));
+      expect(Math.abs((3 * sum(now.map((each, at) => each * other[at]!))) / now.length)).toBeLessThan(
+        4 / Math.sqrt(now.length / 2),
+      );
   });
 
   test('in a swarm it steers as on the torus, and follows props', async () => {
     const state = scatter(200, 5);
-    const expected = await accelerations(await start(onTorus(classicPolicy({ noiseScale: 0, perception: 0.15 }))), state);
+    const expected = await accelerations(
+      await start(onTorus(classicPolicy({ noiseScale: 0, perception: 0.15 }))),
+      state,
+    );
     const sim = await start(inSwarm(classicPolicy({ noiseScale: 0, perception: prop('sight') }), { sight: 0.05 }));
     sim.set({ sight: 0.15 });
     expectClose(await accelerations(sim, state), expected, 1e-4);
@@ -100,7 +133,13 @@ describe('the torus', () => {
   test('runs a policy of your own, across the seam, with dt and friction from props', async () => {
     const pull = sense({ name: 'pull', radius: 0.5, type: 'vec', sum: 'return other.offset;' });
     const policy = part({ name: 'spring', inputs: { pull }, force: 'return input.pull * 10.0;' });
-    const definition = torus({ policy, size: 2, props: { dt: 0.01, half: 1 }, dt: prop('dt'), velocityHalfLife: prop('half') });
+    const definition = torus({
+      policy,
+      size: 2,
+      props: { dt: 0.01, half: 1 },
+      dt: prop('dt'),
+      velocityHalfLife: prop('half'),
+    });
     const sim = await start(definition, { props: { dt: 0.1, half: 0.1 } });
     await sim.load({ pos: [1.9, 1, 0.1, 1], vel: [2, 0, 0, -4] });
     await sim.step();
@@ -121,7 +160,11 @@ describe('the torus', () => {
   test('draws only the world that is shown', async () => {
     const sim = await start(torus({ policy: [], worlds: 2 }), { size: [400, 400] });
     await sim.load({ pos: [0.25, 0.5, 0.75, 0.5] });
-    for (const [shown, x] of [[0, 100], [1, 300], [9, 300]]) {
+    for (const [shown, x] of [
+      [0, 100],
+      [1, 300],
+      [9, 300],
+    ]) {
       sim.set({ shown });
       expect(moments(await picture(sim)).x).toBeCloseTo(x!, -0.6);
     }
@@ -133,24 +176,30 @@ describe('the torus', () => {
     { name: 'classic, 2D', count: 50, worlds: 200, dims: 2, policy: classicPolicy({ perception: 0.2 }) },
     { name: 'classic, 3D', count: 77, worlds: 3, dims: 3, policy: classicPolicy({ perception: 0.3 }) },
     { name: 'neural', count: 40, worlds: 120, dims: 2, policy: neuralPolicy({ network: biased(), perception: 0.25 }) },
-  ] as const)('a world among $worlds has the bytes that it has alone: $name', async ({ count, worlds, dims, policy }) => {
-    const definition = torus({ policy, count, dims });
-    const networks = Array.from({ length: worlds }, (_, seed) => biased({ seed }));
-    const weights = (network) => ('props' in policy ? { network } : {});
-    const [batch, alone] = [await start(definition, { props: { worlds, seed: 10, ...weights(networks) } }), await start(definition)];
-    await batch.step(8);
-    const all = await batch.read();
-    const digests = new Set();
-    for (const world of [0, 1, worlds - 1]) {
-      alone.set({ seed: 10 + world, ...weights(networks[world]) });
-      await alone.step(8);
-      const { pos, vel } = await alone.read();
-      const share = (flat: Float32Array) => flat.subarray(world * pos.length, (world + 1) * pos.length);
-      expect(digest(share(all.pos), share(all.vel))).toBe(digest(pos, vel));
-      digests.add(digest(pos));
-    }
-    expect(digests.size).toBe(3);
-  });
+  ] as const)(
+    'a world among $worlds has the bytes that it has alone: $name',
+    async ({ count, worlds, dims, policy }) => {
+      const definition = torus({ policy, count, dims });
+      const networks = Array.from({ length: worlds }, (_, seed) => biased({ seed }));
+      const weights = (network) => ('props' in policy ? { network } : {});
+      const [batch, alone] = [
+        await start(definition, { props: { worlds, seed: 10, ...weights(networks) } }),
+        await start(definition),
+      ];
+      await batch.step(8);
+      const all = await batch.read();
+      const digests = new Set();
+      for (const world of [0, 1, worlds - 1]) {
+        alone.set({ seed: 10 + world, ...weights(networks[world]) });
+        await alone.step(8);
+        const { pos, vel } = await alone.read();
+        const share = (flat: Float32Array) => flat.subarray(world * pos.length, (world + 1) * pos.length);
+        expect(digest(share(all.pos), share(all.vel))).toBe(digest(pos, vel));
+        digests.add(digest(pos));
+      }
+      expect(digests.size).toBe(3);
+    },
+  );
 
   test('seeds may be listed, and a change of worlds or of their count starts afresh', async () => {
     const sim = await start(torus({ policy: classicPolicy({ perception: 0.2 }), count: 5 }), { props: { seed: 7 } });
@@ -183,5 +232,8 @@ test.each([
   [() => torus({ policy: [], dt: -1 }), "Torus's dt is -1"],
   [() => torus({ policy: [], velocityHalfLife: prop('half') }), 'has no such prop'],
   [() => torus({ policy: [], worlds: 2.5 }), '"worlds" is 2.5'],
-  [() => torus({ policy: [neuralPolicy({ network: biased() }), neuralPolicy({ network: biased() })] }), 'two props named "network"'],
+  [
+    () => torus({ policy: [neuralPolicy({ network: biased() }), neuralPolicy({ network: biased() })] }),
+    'two props named "network"',
+  ],
 ])('refuses bad options: %#', (make, message) => expect(make).toThrow(message));

@@ -1,4 +1,14 @@
-import { classicPolicy, createTrainer, neuralPolicy, polarization, randomNetwork, rollout, splitWorlds, swarm, torus } from 'flockwork';
+import {
+  classicPolicy,
+  createTrainer,
+  neuralPolicy,
+  polarization,
+  randomNetwork,
+  rollout,
+  splitWorlds,
+  swarm,
+  torus,
+} from 'flockwork';
 import { describe, expect, test, vi } from 'vitest';
 import { device, liveSims, start } from '../support/gpu.ts';
 import { rows, sum } from '../support/numbers.ts';
@@ -45,7 +55,9 @@ describe('rollout', () => {
     expect((await sim.stats()).tick).toBe(0);
 
     const frames = setInterval(() => sim.advance(1 / 60));
-    await expect(rollout(sim, { ticks: 5000, every: 5000 }).finally(() => clearInterval(frames))).rejects.toThrow('Pause its view');
+    await expect(rollout(sim, { ticks: 5000, every: 5000 }).finally(() => clearInterval(frames))).rejects.toThrow(
+      'Pause its view',
+    );
     const doomed = rollout(sim, { ticks: 5000, every: 5000 });
     sim.destroy();
     await expect(doomed).rejects.toThrow('destroyed');
@@ -53,17 +65,31 @@ describe('rollout', () => {
 });
 
 test('polarization', () => {
-  expect([polarization([3, 0, 0.1, 0]), polarization([1, 0, -5, 0]), polarization([]), polarization([0, 0, 0, 2])]).toEqual([1, 0, 0, 0.5]);
+  expect([
+    polarization([3, 0, 0.1, 0]),
+    polarization([1, 0, -5, 0]),
+    polarization([]),
+    polarization([0, 0, 0, 2]),
+  ]).toEqual([1, 0, 0, 0.5]);
   expect(polarization([2, 0, 0, 0, 0, 1], 3)).toBeCloseTo(Math.SQRT1_2);
   expect(() => polarization([1, 2, 3])).toThrow('2 numbers per agent');
 });
 
 describe('createTrainer', () => {
-  const policy = neuralPolicy({ network: randomNetwork({ neighbor: [4], head: [] }), perception: 0.5, neighbors: 3, offsetScale: 2 });
+  const policy = neuralPolicy({
+    network: randomNetwork({ neighbor: [4], head: [] }),
+    perception: 0.5,
+    neighbors: 3,
+    offsetScale: 2,
+  });
   const School = torus({ policy, count: 8, columns: { acceleration: policy } });
   /** The mean steering to the left, from −2 to 2. */
   const leftward = ({ frames: [before, after] }) =>
-    sum(rows(before.vel).map(([x, y], at) => (x! * after.acceleration[2 * at + 1] - y! * after.acceleration[2 * at]) / Math.hypot(x!, y!))) / 8;
+    sum(
+      rows(before.vel).map(
+        ([x, y], at) => (x! * after.acceleration[2 * at + 1] - y! * after.acceleration[2 * at]) / Math.hypot(x!, y!),
+      ),
+    ) / 8;
 
   async function train(options: object) {
     const usual = { fitness: leftward, population: 16, ticks: 1, columns: ['acceleration'], learningRate: 0.1 };
@@ -100,6 +126,8 @@ describe('createTrainer', () => {
     await expect(train({ fitness: undefined })).rejects.toThrow('fitness is undefined');
     await expect(train({ sigma: 0 })).rejects.toThrow('sigma is 0');
     await expect(train({ props: { worlds: 3 } })).rejects.toThrow('sets the prop "worlds" itself');
-    await expect(createTrainer(device, swarm({ steer: [policy] }), { fitness: leftward })).rejects.toThrow('Make it with torus');
+    await expect(createTrainer(device, swarm({ steer: [policy] }), { fitness: leftward })).rejects.toThrow(
+      'Make it with torus',
+    );
   });
 });

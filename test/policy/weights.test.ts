@@ -12,13 +12,26 @@ const layersOf = ({ neighbor, head }) => [...neighbor, ...head];
 const TORCH = { layout: 'pytorch', neighbor: ['encoder.0', 'encoder.2'], head: ['head.0', 'head.2'] } as const;
 
 const stateDict = () =>
-  Object.fromEntries(layers.map(({ kernel, bias, outputs }, at) => [`dense${at + 1}`, { kernel: rows(kernel, outputs), bias: [...bias] }]));
+  Object.fromEntries(
+    layers.map(({ kernel, bias, outputs }, at) => [
+      `dense${at + 1}`,
+      { kernel: rows(kernel, outputs), bias: [...bias] },
+    ]),
+  );
 
 test('a file of version 1 opens, however it was saved', () => {
   const text = sample('network-v1.json').toString();
   const windows = `\uFEFF${text.replaceAll('\n', '\r\n')}`;
   const wide = () => Buffer.from(windows, 'utf16le');
-  for (const source of [text, JSON.parse(text), windows, Buffer.from(windows), wide(), wide().swap16(), wide().subarray(2)])
+  for (const source of [
+    text,
+    JSON.parse(text),
+    windows,
+    Buffer.from(windows),
+    wide(),
+    wide().swap16(),
+    wide().subarray(2),
+  ])
     expect(layersOf(parseNetwork(source))).toEqual(layers);
 });
 
@@ -38,7 +51,11 @@ test('random weights have a variance of one over the inputs', () => {
 });
 
 test("Flax's safetensors open exactly, at any offset in a buffer", () => {
-  const exact = layers.map((layer) => ({ ...layer, kernel: layer.kernel.map(Math.fround), bias: layer.bias.map(Math.fround) }));
+  const exact = layers.map((layer) => ({
+    ...layer,
+    kernel: layer.kernel.map(Math.fround),
+    bias: layer.bias.map(Math.fround),
+  }));
   const bytes = sample('flax.safetensors');
   for (const source of [Uint8Array.from(bytes).buffer, Uint8Array.of(0, ...bytes).subarray(1)])
     expect(layersOf(parseNetwork(source))).toEqual(exact);
@@ -46,8 +63,14 @@ test("Flax's safetensors open exactly, at any offset in a buffer", () => {
 
 test("PyTorch's are transposed, from F16, BF16, F64 and F32", () => {
   layersOf(parseNetwork(sample('pytorch.safetensors'), TORCH)).forEach(({ kernel, bias }, at) => {
-    const ratios = [...kernel, ...bias].map((value, index) => value / [...layers[at].kernel, ...layers[at].bias][index]);
-    expectClose(ratios, ratios.map(() => 1), [2 ** -11, 2 ** -8, 2 ** -24, 2 ** -24][at]!);
+    const ratios = [...kernel, ...bias].map(
+      (value, index) => value / [...layers[at].kernel, ...layers[at].bias][index],
+    );
+    expectClose(
+      ratios,
+      ratios.map(() => 1),
+      [2 ** -11, 2 ** -8, 2 ** -24, 2 ** -24][at]!,
+    );
   });
 });
 
@@ -62,7 +85,10 @@ test('a state dict opens, nested or flat', () => {
 test.each<[string, (dict) => unknown]>([
   ['no layer "dense3". They have: dense1, dense2, dense4', (dict) => delete dict.dense3],
   ['a layer "dense5" beyond', (dict) => (dict.dense5 = dict.dense4)],
-  ['"dense1" could be any of a.dense1, b.dense1', (dict) => ((dict.a = dict.b = { dense1: dict.dense1 }), delete dict.dense1)],
+  [
+    '"dense1" could be any of a.dense1, b.dense1',
+    (dict) => ((dict.a = dict.b = { dense1: dict.dense1 }), delete dict.dense1),
+  ],
   ['"dense2" has no bias', (dict) => delete dict.dense2.bias],
   ['"dense1" takes 8 inputs, but is given 4', (dict) => (dict.dense1.kernel = rows(dict.dense1.kernel.flat(), 4))],
   ['The bias of the layer "dense3" has 7 numbers', (dict) => dict.dense3.bias.pop()],
