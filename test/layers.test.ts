@@ -15,7 +15,9 @@ const MAY_IMPORT = {
   shapes: ['image', 'core'],
   integrators: ['core', 'fluid'],
   std: ['image', 'core', 'forces', 'render', 'spawns', 'fluid', 'shapes', 'integrators'],
-  swarm: ['core', 'policy', 'render'],
+  life: ['gpu', 'core'],
+  tree: ['gpu', 'core'],
+  swarm: ['core', 'policy', 'render', 'life', 'tree'],
   web: ['gpu', 'image', 'core'],
   testing: ['gpu', 'core', 'web'],
 };

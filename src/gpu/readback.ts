@@ -1,9 +1,16 @@
 import type { Recorder } from './recorder.ts';
 
-/** Submits what is recorded, then copies the first `bytes` of a buffer to the CPU. */
-export async function readBuffer(recorder: Recorder, source: GPUBuffer, bytes: number): Promise<ArrayBuffer> {
+/** Submits what is recorded, then copies `bytes` of a buffer to the CPU. */
+export async function readBuffer(
+  recorder: Recorder,
+  source: GPUBuffer,
+  bytes: number,
+  offset = 0,
+): Promise<ArrayBuffer> {
   if (bytes === 0) return new ArrayBuffer(0);
-  return readThrough(recorder, bytes, (staging) => recorder.commands.copyBufferToBuffer(source, 0, staging, 0, bytes));
+  return readThrough(recorder, bytes, (staging) =>
+    recorder.commands.copyBufferToBuffer(source, offset, staging, 0, bytes),
+  );
 }
 
 /** The texels of a texture with four bytes each, row after row with no padding. */

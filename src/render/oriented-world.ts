@@ -4,7 +4,7 @@ import { checkChoice, checkKeys } from '../core/check.ts';
 import { STATE_DIRECTOR } from '../core/motion/director.ts';
 import { STATE_2D } from '../core/motion/state.ts';
 import { column, param, type Tunable, type Value } from '../core/parts/value.ts';
-import { rampResolve, type Ramp } from './ramp.ts';
+import { shading, type Ramp } from './ramp.ts';
 import { resolve } from './resolve.ts';
 import type { AgentShape } from './shapes.ts';
 import { flatView, splat, type Renderer, type RendererOptions } from './splat.ts';
@@ -29,6 +29,8 @@ export interface OrientedWorldOptions extends RendererOptions {
   /** Per agent. Default 1. */
   readonly brightness?: Tunable;
   readonly ramp?: Ramp;
+  /** Each agent's own sRGB colour, in place of the ramp's. Needs the buffers accumR, accumG and accumB. */
+  readonly color?: Value<d.v4f> | undefined;
 }
 
 const OPTIONS = [
@@ -43,6 +45,8 @@ const OPTIONS = [
   'stretch',
   'brightness',
   'ramp',
+  'color',
+  'under',
   'names',
 ];
 
@@ -54,7 +58,7 @@ export function orientedWorld(layout: Layout, options: OrientedWorldOptions = {}
   const byAngle = checkChoice(`${owner}'s heading`, options.heading ?? 'velocity', ['velocity', 'angle']) === 'angle';
   const state = byAngle ? STATE_DIRECTOR : STATE_2D;
   if (typeof agitation === 'string') checkChoice(`${owner}'s agitation`, agitation, ['buffer', 'speed']);
-  const ramp = rampResolve(owner, options.ramp ?? {});
+  const ramp = shading(owner, options.ramp ?? {}, options.color);
   const name = names?.splat ?? 'splat';
 
   return {
@@ -64,19 +68,16 @@ export function orientedWorld(layout: Layout, options: OrientedWorldOptions = {}
       heading: byAngle ? 'vec2f(cos(facing), sin(facing))' : 'select(vec2f(1.0, 0.0), unit(agent.vel), speed > 1e-12)',
       radius: scope.read(options.bodyRadius ?? param('bodyR'), 'bodyRadius'),
       length: `clamp(${scope.read(options.stretch ?? 1, 'stretch')}, 0.1, 16.0)`,
-      brightness: scope.read(options.brightness ?? 1, 'brightness'),
       trail:
         ramp.trails === undefined
           ? undefined
           : { speed: `(speed * ${flatView(scope).scale})`, kept: scope.read(ramp.trails) },
-      sums: {
-        accumE: '1.0',
-        accumS:
-          agitation === 'speed'
-            ? `speed / max(${scope.read(param('speedNorm'))}, 1e-9)`
-            : scope.read(agitation === 'buffer' ? column('agit') : agitation, 'agitation'),
-      },
+      ...ramp.stamp(scope, scope.read(options.brightness ?? 1, 'brightness'), () =>
+        agitation === 'speed'
+          ? `speed / max(${scope.read(param('speedNorm'))}, 1e-9)`
+          : scope.read(agitation === 'buffer' ? column('agit') : agitation, 'agitation'),
+      ),
     })),
-    resolve: resolve({ owner, name: names?.resolve ?? 'resolve', layout, res, ...ramp }),
+    resolve: resolve({ owner, name: names?.resolve ?? 'resolve', layout, res, under: options.under, ...ramp }),
   };
 }

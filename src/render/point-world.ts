@@ -34,6 +34,7 @@ export function pointWorld(layout: Layout, options: PointWorldOptions = {}): Ren
     'brightness',
     'bodyRadius',
     'softness',
+    'under',
   ]);
   const { shape = 'dot', splatRCap: radiusCap = 32, place, res, names } = options;
   return {
@@ -53,6 +54,7 @@ export function pointWorld(layout: Layout, options: PointWorldOptions = {}): Ren
       layout,
       res,
       exposure: 1,
+      under: options.under,
       coloring: { sums: ['accumE'], color: (scope) => scope.read(param('color', { type: d.vec4f })) },
     }),
   };

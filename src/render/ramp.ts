@@ -2,8 +2,10 @@ import { d } from 'typegpu';
 import { Uniform } from '../gpu/uniform.ts';
 import { checkChoice, checkKeys } from '../core/check.ts';
 import { colorRamp, colorSpaceName, type Color, type ColorSpace } from '../core/color.ts';
-import { param, type Tunable } from '../core/parts/value.ts';
+import type { Scope } from '../core/parts/scope.ts';
+import { param, type Tunable, type Value } from '../core/parts/value.ts';
 import type { Coloring, ResolveOptions } from './resolve.ts';
+import type { Stamp } from './splat.ts';
 
 /** Colour from `colA` at rest to `colB` when excited. */
 export interface Ramp {
@@ -20,7 +22,13 @@ export interface Ramp {
 
 const SEGMENTS = 64;
 
-export function rampResolve(owner: string, ramp: Ramp): Pick<ResolveOptions, 'exposure' | 'trails' | 'coloring'> {
+export interface Shading extends Pick<ResolveOptions, 'exposure' | 'trails' | 'coloring'> {
+  /** A stamp's brightness and sums. `excitement` gives WGSL for where on the ramp the agent is. */
+  stamp(scope: Scope, brightness: string, excitement: () => string): Pick<Stamp, 'brightness' | 'sums'>;
+}
+
+/** Colour by the ramp; or, if each agent has a `color` of its own, by their mean, which costs twice the adds. */
+export function shading(owner: string, ramp: Ramp, color: Value<d.v4f> | undefined): Shading {
   checkKeys(`${owner}'s ramp`, 'option', ramp, ['colorSpace', 'exposure', 'trails']);
   const { exposure = false, trails = 'none' } = ramp;
   const trailed =
@@ -28,7 +36,17 @@ export function rampResolve(owner: string, ramp: Ramp): Pick<ResolveOptions, 'ex
   return {
     exposure: typeof exposure === 'boolean' ? (exposure ? param('exposure') : 1) : exposure,
     trails: trailed ? param('trails') : undefined,
-    coloring: rampColoring(colorSpaceName(ramp.colorSpace ?? 'oklab')),
+    coloring: color
+      ? { sums: ['accumE', 'accumR', 'accumG', 'accumB'], color: () => 'vec4f(vec3f(sum1, sum2, sum3) / sum0, 1.0)' }
+      : rampColoring(colorSpaceName(ramp.colorSpace ?? 'oklab')),
+    stamp(scope, brightness, excitement) {
+      if (!color) return { brightness, sums: { accumE: '1.0', accumS: excitement() } };
+      const own = scope.read(color, 'color');
+      return {
+        brightness: `${brightness} * ${own}.a`,
+        sums: { accumE: '1.0', accumR: `${own}.r`, accumG: `${own}.g`, accumB: `${own}.b` },
+      };
+    },
   };
 }
 

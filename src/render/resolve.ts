@@ -7,7 +7,7 @@ import { checkNumber } from '../core/check.ts';
 import { scopePass } from '../core/parts/attachment.ts';
 import { Scope } from '../core/parts/scope.ts';
 import { float, type Tunable } from '../core/parts/value.ts';
-import { ALPHA_PER_ENERGY, STEPS_PER_ENERGY, sumBuffer, SUM_LIMIT, TRAIL_RATE } from './splat.ts';
+import { ALPHA_PER_ENERGY, STEPS_PER_ENERGY, sumBuffer, SUM_LIMIT, TRAIL_RATE, type RendererOptions } from './splat.ts';
 
 /** How sums become a colour. */
 export interface Coloring {
@@ -31,10 +31,11 @@ export interface ResolveOptions {
   /** The share of alpha kept per 1/60 s, if there are trails. */
   readonly trails?: Tunable | undefined;
   readonly coloring: Coloring;
+  readonly under?: RendererOptions['under'];
 }
 
 /** Turns the sums into the output picture, and clears them for the next drawing. */
-export function resolve({ owner, name, layout, res, exposure, trails, coloring }: ResolveOptions): PipelineSpec {
+export function resolve({ owner, name, layout, res, exposure, trails, coloring, under }: ResolveOptions): PipelineSpec {
   if (res !== undefined) checkNumber(`${owner}'s res`, res, { min: 1, integer: true });
   const scope = new Scope(owner, layout, 2);
   scope.require(coloring.sums.map(sumBuffer));
@@ -44,7 +45,9 @@ export function resolve({ owner, name, layout, res, exposure, trails, coloring }
   const takes = coloring.sums.map(
     (_, index) => `let sum${index} = f32(min($.sums${index}[at], ${SUM_LIMIT}u)); $.sums${index}[at] = 0u;`,
   );
-  const body = `${scope.beforeSearch.join('\n  ')}
+  const behind = under ? ` + ${scope.read(under, 'under')} * (1.0 - color.a)` : '';
+  const body = `let place = (vec2f(vec2u(x, y)) + 0.5) / vec2f($.clock.pixels) * vec2f($.clock.aspect, 1.0);
+  ${scope.beforeSearch.join('\n  ')}
   let at = y * $.clock.pixels.x + x;
   var color = vec4f();
   if ($.sums0[at] > 0u) {
@@ -53,7 +56,7 @@ export function resolve({ owner, name, layout, res, exposure, trails, coloring }
     color.a *= 1.0 - exp(-min(sum0 * ${depthPerStep}, 20.0));
   }
   ${trail}
-  textureStore($.picture, vec2u(x, y), vec4f(color.rgb * color.a, color.a));`;
+  textureStore($.picture, vec2u(x, y), vec4f(color.rgb * color.a, color.a)${behind});`;
 
   const kernel: Kernel = {
     name,

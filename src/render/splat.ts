@@ -5,7 +5,7 @@ import { checkChoice, checkNumber } from '../core/check.ts';
 import { agentKernel } from '../core/motion/agent-kernel.ts';
 import type { StateFormat } from '../core/motion/state.ts';
 import type { Scope } from '../core/parts/scope.ts';
-import { float, param } from '../core/parts/value.ts';
+import { float, param, type Value } from '../core/parts/value.ts';
 import { AGENT_SHAPES, GLOW_REACH, shapeCode, type AgentShape } from './shapes.ts';
 
 /** Fixed-point steps in one unit of energy. A pixel's alpha is 1 − exp(−1.6 × energy). */
@@ -33,6 +33,8 @@ export interface RendererOptions {
   /** Any string is taken, since it often comes from a prop; a wrong one is refused. */
   readonly shape?: AgentShape | (string & {});
   readonly names?: { readonly splat?: string; readonly resolve?: string };
+  /** @internal A premultiplied colour to show under the agents, which may read the pixel's `place` in canvas units. */
+  readonly under?: Value<d.v4f> | undefined;
 }
 
 /** Where and how one agent is drawn, as WGSL expressions. Lengths are in canvas heights. */

@@ -1,10 +1,11 @@
+import type { d } from 'typegpu';
 import type { Layout } from '../core/authoring/needs.ts';
 import { SIZE_REF_RES } from '../core/authoring/tier.ts';
 import { checkKeys } from '../core/check.ts';
 import { STATE_3D } from '../core/motion/state.ts';
 import { orbit } from '../core/parts/space.ts';
-import { float, param, type Tunable } from '../core/parts/value.ts';
-import { rampResolve, type Ramp } from './ramp.ts';
+import { float, param, type Tunable, type Value } from '../core/parts/value.ts';
+import { shading, type Ramp } from './ramp.ts';
 import { resolve } from './resolve.ts';
 import type { AgentShape } from './shapes.ts';
 import { splat, type Renderer, type RendererOptions } from './splat.ts';
@@ -28,6 +29,8 @@ export interface VolumeOptions extends RendererOptions {
   readonly comet?: boolean;
   /** Its exposure defaults to the param `exposure`. */
   readonly ramp?: Ramp;
+  /** Each agent's own sRGB colour, in place of the ramp's. Needs the buffers accumR, accumG and accumB. */
+  readonly color?: Value<d.v4f> | undefined;
 }
 
 const OPTIONS = [
@@ -42,6 +45,7 @@ const OPTIONS = [
   'brightness',
   'comet',
   'ramp',
+  'color',
 ];
 
 /**
@@ -56,7 +60,7 @@ export function volume(layout: Layout, options: VolumeOptions = {}): Renderer {
   const owner = 'renderAgents.volume';
   checkKeys(owner, 'option', options, OPTIONS);
   const { shape = 'dot', maxSplatSize: radiusCap = 24, agitation, comet, outRes: res, names } = options;
-  const ramp = rampResolve(owner, { exposure: true, ...options.ramp });
+  const ramp = shading(owner, { exposure: true, ...options.ramp }, options.color);
   const oriented = shape === 'arrow' || shape === 'streak' || (shape === 'glow' && comet === true);
   const name = names?.splat ?? 'splat';
 
@@ -65,6 +69,8 @@ export function volume(layout: Layout, options: VolumeOptions = {}): Renderer {
       const [view, k] = [scope.read(orbit()), scope.read(options.perspective ?? 0.35, 'perspective')];
       const roll = scope.read([param('rotC', { default: 1 }), param('rotS', { default: 0 })]);
       const swept = ramp.trails !== undefined && (oriented || shape !== 'square');
+      // Agents fade out just before they would pass through the camera.
+      const brightness = `${scope.read(options.brightness ?? 1, 'brightness')} * min(nearness * nearness, 4.0) * saturate(room * 10.0 - 1.0)`;
       return {
         setup: `let seen = ${view} * (agent.pos - ${scope.read(param('pivot', { default: 0 }))});
   let room = 1.0 - ${k} * seen.z;
@@ -75,8 +81,6 @@ export function volume(layout: Layout, options: VolumeOptions = {}): Renderer {
   let glide = toCanvas * across;`,
         center: `${scope.read([param('centerX'), param('centerYv')])} * vec2f($.clock.aspect, 1.0) + toCanvas * seen.xy`,
         radius: `${scope.read(options.size ?? param('size'), 'size')} * ${float(1 / SIZE_REF_RES)} * nearness`,
-        // Agents fade out just before they would pass through the camera.
-        brightness: `${scope.read(options.brightness ?? 1, 'brightness')} * min(nearness * nearness, 4.0) * saturate(room * 10.0 - 1.0)`,
         softness: scope.read(param('softness')),
         ...((oriented || swept) && {
           heading: 'select(vec2f(1.0, 0.0), glide / max(length(glide), 1e-12), length(glide) > 1e-12)',
@@ -85,13 +89,11 @@ export function volume(layout: Layout, options: VolumeOptions = {}): Renderer {
           length: 'select(1.0, clamp(length(across) / max(length(flight), 1e-12), 0.4, 1.0), length(flight) > 1e-12)',
         }),
         ...(swept && { trail: { speed: 'length(glide)', kept: scope.read(ramp.trails) } }),
-        sums: {
-          accumE: '1.0',
-          accumS:
-            agitation === undefined
-              ? `length(agent.vel) * ${scope.read(param('speedColorK'))}`
-              : scope.read(agitation, 'agitation'),
-        },
+        ...ramp.stamp(scope, brightness, () =>
+          agitation === undefined
+            ? `length(agent.vel) * ${scope.read(param('speedColorK'))}`
+            : scope.read(agitation, 'agitation'),
+        ),
       };
     }),
     resolve: resolve({ owner, name: names?.resolve ?? 'resolve', layout, res, ...ramp }),

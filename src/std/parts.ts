@@ -20,3 +20,5 @@ export { leader } from '../forces/leader.ts';
 export { pursue } from '../forces/pursue.ts';
 export { seek } from '../forces/seek.ts';
 export { wander } from '../forces/wander.ts';
+export { nearest, neighborCount, type Nearest } from '../core/parts/nearest.ts';
+export { write } from '../core/parts/write.ts';

@@ -10,6 +10,8 @@ export function swarmLayout(
   params: d.WgslStruct,
   columns: Readonly<Record<string, d.AnyWgslData>>,
   roster: Roster = {},
+  /** Buffers of counters, with their lengths. */
+  counters: Readonly<Record<string, number>> = {},
 ): Layout {
   const elements = {
     ...Object.fromEntries(['agents', 'pos', 'vel', 'col', 'trailBuf'].map((key) => [key, d.vec4f])),
@@ -19,6 +21,12 @@ export function swarmLayout(
   const arrays = Object.entries(elements).map(([key, type]) => [key, { storage: d.arrayOf(type), access: 'mutable' }]);
   const layout = tgpu.bindGroupLayout({
     ...Object.fromEntries(arrays),
+    ...Object.fromEntries(
+      Object.entries(counters).map(([key, length]) => [
+        key,
+        { storage: d.arrayOf(d.atomic(d.u32), length), access: 'mutable' },
+      ]),
+    ),
     params: { uniform: params },
     src: { texture: d.texture2d(d.f32) },
     outTex: { storageTexture: d.textureStorage2d('rgba16float', 'write-only') },

@@ -3,10 +3,19 @@ import type { Layout } from '../core/authoring/needs.ts';
 import { SIZE_REF_RES } from '../core/authoring/tier.ts';
 import { checkChoice, checkKeys, show } from '../core/check.ts';
 import type { ColorSpace } from '../core/color.ts';
-import type { Prop } from '../core/parts/live.ts';
+import type { Paint } from '../core/parts/live.ts';
 import { part } from '../core/parts/part.ts';
 import { aspect, position3d, reliefView } from '../core/parts/space.ts';
-import { column, derived, param, type Dims, type Input, type Tunable, type Value } from '../core/parts/value.ts';
+import {
+  column,
+  derived,
+  param,
+  toValue,
+  type Dims,
+  type Input,
+  type Tunable,
+  type Value,
+} from '../core/parts/value.ts';
 import { orientedWorld } from '../render/oriented-world.ts';
 import { pointWorld } from '../render/point-world.ts';
 import { relief as reliefRenderer } from '../render/relief.ts';
@@ -14,8 +23,13 @@ import type { AgentShape } from '../render/shapes.ts';
 import type { Renderer } from '../render/splat.ts';
 import { volume as volumeRenderer } from '../render/volume.ts';
 
-/** A CSS colour, or a prop that holds one. */
-export type Paint = string | Prop;
+/** What a swarm tells its look. */
+export interface Scene {
+  readonly dims: Dims;
+  readonly maxSpeed: Tunable;
+  /** The fields, to show under the agents. */
+  readonly under?: Value<d.v4f> | undefined;
+}
 
 /** How a swarm is drawn. */
 export interface Look {
@@ -27,7 +41,9 @@ export interface Look {
   readonly numbers: Readonly<Record<string, Tunable>>;
   /** Set if it takes in the child: the columns that it has each tick write. */
   readonly fromChild?: Readonly<Record<string, Input>>;
-  render(layout: Layout, dims: Dims, maxSpeed: Tunable): Renderer;
+  /** The agent's own values that it reads, which may keep columns. */
+  readonly inputs: readonly Tunable[];
+  render(layout: Layout, scene: Scene): Renderer;
 }
 
 interface LookOptions {
@@ -39,10 +55,10 @@ interface LookOptions {
 }
 
 export interface RampLookOptions extends LookOptions {
-  /** Calm and excited, or one colour. */
-  readonly colors?: readonly [Paint, Paint] | readonly [Paint];
-  /** From 0 (calm) to 1: how hard an agent steers (the default), its share of top speed, or any part or column. */
-  readonly colorBy?: 'effort' | 'speed' | Tunable;
+  /** A ramp of up to eight colours, from calm to excited; or one per kind. More than two are mixed in sRGB. */
+  readonly colors?: readonly Paint[];
+  /** From 0 (calm) to 1: how hard an agent steers (the default), its share of top speed, or any part or column. Or `'kind'`. */
+  readonly colorBy?: 'effort' | 'speed' | 'kind' | Tunable;
   readonly colorSpace?: ColorSpace;
   /** From 0 to 1. Default: none. */
   readonly trails?: Tunable;
@@ -55,6 +71,7 @@ export interface VolumeLookOptions extends RampLookOptions {
   readonly pitch?: Tunable;
 }
 
+const KIND_COLORS = ['#8ec5ff', '#ff8a5c', '#9be38a', '#ff7ad9', '#ffd866', '#b79cff', '#5fe0d0', '#f2f2f2'];
 const RAMP_OPTIONS = ['shape', 'size', 'brightness', 'colors', 'colorBy', 'colorSpace', 'trails'];
 
 /** Agents that show their heading, coloured from calm to excited. In 3D it is `volume` with arrows. */
@@ -71,18 +88,20 @@ function rampLook(name: string, dims: readonly Dims[], options: VolumeLookOption
   checkKeys(name, 'option', options, [...RAMP_OPTIONS, 'orbit', 'pitch']);
   const {
     shape = 'dot',
-    colors = ['#8ec5ff', '#ff7ad9'],
     colorBy = 'effort',
+    colors = colorBy === 'kind' ? KIND_COLORS : ['#8ec5ff', '#ff7ad9'],
     colorSpace = 'oklab',
     brightness = 1,
     trails,
   } = options;
-  if (!Array.isArray(colors) || ![1, 2].includes(colors.length)) {
-    throw new TypeError(`${name}'s colors are ${show(colors)}. Give one or two, such as ['gold', 'tomato'].`);
+  if (!Array.isArray(colors) || colors.length === 0 || colors.length > 8) {
+    throw new TypeError(`${name}'s colors are ${show(colors)}. Give one to eight, such as ['gold', 'tomato'].`);
   }
-  if (typeof colorBy === 'string') checkChoice(`${name}'s colorBy`, colorBy, ['effort', 'speed']);
+  if (typeof colorBy === 'string') checkChoice(`${name}'s colorBy`, colorBy, ['effort', 'speed', 'kind']);
   const excitement = (maxSpeed: Tunable): Tunable => {
     if (colorBy === 'speed') return derived([maxSpeed], (top) => `length(agent.vel) / max(${top}, 1e-12)`);
+    if (colorBy === 'kind')
+      return derived([], () => `f32(agent.kind % ${colors.length}u) / ${Math.max(colors.length - 1, 1)}.0`);
     return colorBy === 'effort' ? column('agit') : colorBy;
   };
   const radius = bodyRadius(name, options);
@@ -90,7 +109,11 @@ function rampLook(name: string, dims: readonly Dims[], options: VolumeLookOption
   return {
     name,
     dims,
-    paints: { colA: colors[0], colB: colors[1] ?? colors[0] },
+    inputs: [radius, brightness, typeof colorBy === 'string' ? 0 : colorBy],
+    paints:
+      colors.length > 2
+        ? Object.fromEntries(colors.map((paint, stop) => [`stop${stop}`, paint]))
+        : { colA: colors[0], colB: colors[1] ?? colors[0] },
     numbers: {
       trails: derived(
         [trails ?? 0],
@@ -101,24 +124,34 @@ function rampLook(name: string, dims: readonly Dims[], options: VolumeLookOption
       orbitPitch: options.pitch ?? 0.3,
       softness: 0,
     },
-    render: (layout, inDims, maxSpeed) =>
-      inDims === 2
-        ? orientedWorld(layout, {
-            shape,
-            comet: true,
-            agitation: excitement(maxSpeed),
-            brightness,
-            bodyRadius: radius,
-            ramp,
-          })
-        : volumeRenderer(layout, {
-            shape,
-            comet: true,
-            agitation: excitement(maxSpeed),
-            brightness,
-            ramp,
-            size: derived([radius], (given) => `${given} * ${SIZE_REF_RES}.0`),
-          }),
+    render(layout, { dims: inDims, maxSpeed, under }) {
+      const agitation = excitement(maxSpeed);
+      const shared = {
+        shape,
+        comet: true,
+        agitation,
+        brightness,
+        ramp,
+        color: colors.length > 2 ? gradient(colors.length, agitation) : undefined,
+      };
+      return inDims === 2
+        ? orientedWorld(layout, { ...shared, bodyRadius: radius, under })
+        : volumeRenderer(layout, { ...shared, size: derived([radius], (given) => `${given} * ${SIZE_REF_RES}.0`) });
+    },
+  };
+}
+
+function gradient(stops: number, along: Tunable): Value<d.v4f> {
+  return {
+    type: d.vec4f,
+    inputs: [
+      toValue('colorBy', along),
+      ...Array.from({ length: stops }, (_, stop) => param(`stop${stop}`, { type: d.vec4f })),
+    ],
+    emit: ([at, ...colors]) =>
+      colors.reduce(
+        (below, color, stop) => `mix(${below}, ${color}, saturate(f32(${at}) * ${stops - 1}.0 - ${stop - 1}.0))`,
+      ),
   };
 }
 
@@ -132,7 +165,8 @@ export function motes(options: LookOptions & { readonly color?: Paint; readonly 
     dims: [2],
     paints: { color },
     numbers: {},
-    render: (layout) => pointWorld(layout, { shape, brightness, softness, bodyRadius: radius }),
+    inputs: [radius, brightness, softness],
+    render: (layout, { under }) => pointWorld(layout, { shape, brightness, softness, bodyRadius: radius, under }),
   };
 }
 
@@ -160,6 +194,7 @@ export function relief(options: Omit<LookOptions, 'brightness'> & { readonly dep
       transX: 0,
       transY: 0,
     },
+    inputs: [],
     fromChild: { col },
     render: (layout) => reliefRenderer(layout, { shape: options.shape ?? 'dot', perspK }),
   };

@@ -6,99 +6,37 @@ import type { Moment } from '../core/authoring/kernel.ts';
 import { checkPropNeeds } from '../core/authoring/needs.ts';
 import { checkChoice, checkKeys, checkNumber, show } from '../core/check.ts';
 import { transformColor } from '../core/color.ts';
-import { integrate, type IntegratorOptions } from '../core/motion/integrator.ts';
-import { spawnKernel } from '../core/motion/spawn.ts';
-import { keptColumns, toBehaviors, type Behavior } from '../core/parts/action.ts';
-import { part } from '../core/parts/part.ts';
-import { random, randomDirection } from '../core/parts/random.ts';
-import {
-  derived,
-  needsOf,
-  param,
-  schemaOf,
-  toValue,
-  type Dims,
-  type Input,
-  type Tunable,
-  type Value,
-} from '../core/parts/value.ts';
+import type { World } from '../core/motion/world.ts';
+import { everythingIn, keptColumns } from '../core/parts/action.ts';
+import type { Paint } from '../core/parts/live.ts';
+import { hashText } from '../core/parts/random.ts';
+import { derived, needsOf, param, schemaOf, toValue, type Dims, type Tunable } from '../core/parts/value.ts';
+import { paintKeys } from '../life/field-kernels.ts';
+import { inhabit, survey } from '../life/habitat.ts';
+import { LEDGER_WORDS } from '../life/ledger.ts';
+import { castOf, checkKinds } from './cast.ts';
+import { headcount } from './headcount.ts';
 import { swarmLayout } from './layout.ts';
-import { arrows, type Look } from './looks.ts';
+import { arrows } from './looks.ts';
+import { SWARM_OPTIONS, type SwarmOptions } from './options.ts';
+import { kindEnd, swarmProgram } from './program.ts';
 import { propSpecs, type SwarmProp, type SwarmProps } from './props.ts';
 import { VIEW_PARAMS, viewParams } from './view.ts';
 
-export interface SwarmOptions<Given> extends Pick<
-  IntegratorOptions,
-  'edges' | 'blend' | 'cruiseFloor' | 'mass' | 'tickEvery'
-> {
-  /** Errors and snapshots call it this. Default `'Swarm'`. */
-  readonly name?: string;
-  /** The default of the prop `count`. Default 2,000. */
-  readonly count?: number;
-  /** Default 2, or the length of `world`. */
-  readonly dims?: Dims;
-  /**
-   * A size of your own, which is fitted to the canvas. Flat, it starts at the top left with y down;
-   * deep, it is centred on the origin with y up. Default: the canvas, 1 high; or a cube of side 1.
-   */
-  readonly world?: readonly [number, number] | readonly [number, number, number];
-  /** Units per second. Default: 0.26 of the world's height. */
-  readonly maxSpeed?: Tunable;
-  /** Units per second². Default: 3.5 × `maxSpeed`. */
-  readonly maxForce?: Tunable;
-  readonly maxNeighbors?: number;
-  readonly props?: Given;
-  /** A number, or two to four, is where a column starts. A part or a sense is written to it each tick. */
-  readonly columns?: Readonly<Record<string, Input>>;
-  /** Default: anywhere in the world, heading anywhere at top speed. `columns` gives first values that differ by agent. */
-  readonly spawn?: { readonly pos?: Input; readonly vel?: Input; readonly columns?: Readonly<Record<string, Input>> };
-  readonly steer: readonly Behavior[];
-  /** Default: `arrows()`. */
-  readonly look?: Look;
-}
-
-const OPTIONS = [
-  'name',
-  'count',
-  'dims',
-  'world',
-  'edges',
-  'blend',
-  'maxSpeed',
-  'maxForce',
-  'mass',
-  'tickEvery',
-  'cruiseFloor',
-  'maxNeighbors',
-  'props',
-  'columns',
-  'spawn',
-  'steer',
-  'look',
-];
-
 /**
  * A whole simulation from its behaviours and its look. It writes the layout, the params and the frame
- * callback of `agentSim` for you.
+ * callback of `agentSim` for you. With `kinds`, a `capacity` or rules of `life` it is a population,
+ * in which agents are born and die.
  *
  * @example
  * const Flock = swarm({ count: 50_000, edges: 'torus', props: { fear: 2 }, steer: [flee(pointer, { radius: 0.2, weight: prop('fear') }), flock()] });
  */
 export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = Record<never, never>>(
-  options: SwarmOptions<Given>,
+  given: SwarmOptions<Given>,
 ): Definition<SwarmProps<Given>> {
-  checkKeys('swarm', 'option', options, OPTIONS);
-  const {
-    name = 'Swarm',
-    count = 2000,
-    steer,
-    look = arrows(),
-    spawn = {},
-    edges,
-    blend,
-    cruiseFloor,
-    maxNeighbors,
-  } = options;
+  checkKeys('swarm', 'option', given, SWARM_OPTIONS);
+  const options = given as SwarmOptions<Readonly<Record<string, SwarmProp>>> & SwarmOptions<unknown>;
+  const { name = 'Swarm', look = arrows(), edges, maxNeighbors, description, onClick } = options;
   const dims = checkChoice(`${name}'s dims`, options.dims ?? options.world?.length ?? 2, [2, 3] as const);
   const size = options.world ?? (dims === 3 ? [1, 1, 1] : undefined);
   if (size && size.length !== dims)
@@ -107,90 +45,85 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
   if (!look.dims) throw new TypeError(`${name}'s look is ${show(look)}. Give arrows(), motes(), volume() or relief().`);
   if (!look.dims.includes(dims))
     throw new TypeError(`The look ${look.name}() is for ${look.dims[0]}D, but ${name} is ${dims}D.`);
-  checkKeys(`${name}'s spawn`, 'option', spawn, ['pos', 'vel', 'columns']);
 
-  const { maxSpeed = 0.26 * (size?.[1] ?? 1) } = options;
-  const { maxForce = derived([maxSpeed], (speed) => `3.5 * ${speed}`, undefined, `${name}'s maxSpeed`) } = options;
-  const columns = Object.entries(options.columns ?? {});
-  const isConstant = ([, input]: [string, Input]): boolean => [input].flat().every((each) => typeof each === 'number');
-  const firstValues = { ...Object.fromEntries(columns.filter(isConstant)), ...spawn.columns };
-  const store = Object.fromEntries(columns.filter((column) => !isConstant(column)));
-  const valuesOf = (inputs: Readonly<Record<string, Input>>): [string, Value][] =>
-    Object.entries(inputs).map(([key, input]) => [key, toValue(`${name}'s column "${key}"`, input)]);
-  const declared = valuesOf({ ...firstValues, ...store });
-  const forces = toBehaviors(`${name}'s steer`, steer);
+  const world = worldIn(dims);
+  const cast = castOf(name, options, world, size?.[1] ?? 1);
+  const kinds = checkKinds(name, options);
+  const heads = headcount(name, options, kinds);
+  const declared = Object.entries({ ...cast.first, ...cast.stored });
+  const others = [...Object.values(cast.traits), ...look.inputs, cast.pos, cast.vel].map((each) =>
+    toValue(`An option of ${name}`, each ?? 0),
+  );
+  const everything = everythingIn([...cast.behaviors, ...declared.map(([, value]) => value), ...others]);
+  const habitat = survey(everything, edges === 'wrap' || edges === 'torus');
+  const mortal = habitat.mortal || kinds.length > 0 || options.capacity !== undefined;
 
-  const paints = Object.entries(look.paints).map(
-    ([key, paint]) => [key, typeof paint === 'string' ? transformColor(paint) : paint.prop] as const,
+  const fieldPaints = [...habitat.fields.keys()].flatMap((field) =>
+    paintKeys(field).map((key, index) => [key, field.colors[index]!] as const),
+  );
+  const paints = [...Object.entries(look.paints), ...fieldPaints].map(
+    ([key, paint]: readonly [string, Paint]) =>
+      [key, typeof paint === 'string' ? transformColor(paint) : paint.prop] as const,
   );
   const colorProps = paints.flatMap(([, paint]) => (typeof paint === 'string' ? [paint] : []));
-  const specs = propSpecs(name, options.props ?? {}, count, colorProps);
+  const specs = propSpecs(name, options.props ?? {}, heads.usual, colorProps);
+  const propNeeds = (values: readonly Tunable[]): void =>
+    checkPropNeeds(
+      name,
+      values.flatMap((each) => needsOf(toValue(name, each))),
+      (prop) => specs[prop]?.default,
+    );
+  propNeeds(kinds.map(([, kind]) => kind.count));
   const numbers = Object.entries(look.numbers).map(([key, tunable]) => {
-    const value = toValue(`${look.name}'s ${key}`, tunable);
-    const { onCpu } = value;
-    checkPropNeeds(name, needsOf(value), (prop) => specs[prop]?.default);
+    const { onCpu } = toValue(`${look.name}'s ${key}`, tunable);
     if (!onCpu) throw new TypeError(`${look.name}'s ${key} is the same for every agent. Give a number or a prop().`);
+    propNeeds([tunable]);
     return [key, onCpu] as const;
   });
-  const fields = [...numbers.map(([key]) => [key, d.f32]), ...paints.map(([key]) => [key, d.vec4f])];
-  const Params = d.struct({ ...VIEW_PARAMS, ...Object.fromEntries(fields) }).$name('Params');
-  const layout = swarmLayout(Params, {
-    ...(options.tickEvery !== undefined && { _held: schemaOf('vec', dims) }),
-    ...keptColumns([...forces, ...declared.map(([, value]) => value)], dims),
-    ...Object.fromEntries(declared.map(([key, { type }]) => [key, schemaOf(type, dims)])),
-  });
+  const Params = d
+    .struct<Record<string, d.AnyWgslData>>({
+      ...VIEW_PARAMS,
+      ...Object.fromEntries(numbers.map(([key]) => [key, d.f32])),
+      ...Object.fromEntries(paints.map(([key]) => [key, d.vec4f])),
+      ...(mortal && {
+        seed: d.f32,
+        ...Object.fromEntries(Array.from({ length: kinds.length || 1 }, (_, kind) => [kindEnd(kind), d.u32])),
+      }),
+    })
+    .$name('Params');
 
-  const sides = ['sizeX', 'sizeY', 'sizeZ'].slice(0, dims).map((key) => param(key));
-  const corner = (share: number): Tunable[] =>
-    sides.map((side) =>
-      derived(
-        [side],
-        (length) => `${length} * ${share.toFixed(1)}`,
-        (length) => length * share,
-      ),
-    );
-  const world = dims === 2 ? { min: corner(0), max: corner(1) } : { min: corner(-0.5), max: corner(0.5) };
-  const anywhere = part({
-    name: 'anywhere',
-    inputs: { ...world, luck: random('place', { type: 'vec' }) },
-    force: 'return mix(input.min, input.max, input.luck);',
-  });
-  const anyWay = part({
-    name: 'anyWay',
-    inputs: { way: randomDirection('heading'), maxSpeed },
-    force: 'return input.way * input.maxSpeed;',
-  });
-  const agitation = { rest: 0.6, gain: 1, cool: 1.3 };
-  const pipelines = {
-    spawn: {
-      kernel: spawnKernel(name, layout, {
-        dims,
-        pos: spawn.pos ?? anywhere,
-        vel: spawn.vel ?? anyWay,
-        store: { ...firstValues, ...look.fromChild },
-      }),
-    },
-    update: {
-      kernel: integrate(name, layout, {
-        dims,
-        forces: steer,
-        world,
-        edges,
-        blend,
-        cruiseFloor,
-        maxSpeed,
-        maxForce,
-        mass: options.mass,
-        tickEvery: options.tickEvery,
-        agitation,
-        store: { ...store, ...look.fromChild },
-      }),
-    },
-    ...look.render(layout, dims, maxSpeed),
+  const reserved = declared.find(
+    ([key]) =>
+      key === 'id' || key === 'kind' || key.startsWith('_') || habitat.intents.some((each) => each.name === key),
+  );
+  if (reserved) throw new TypeError(`A swarm has its own use for the name "${reserved[0]}". Rename that column.`);
+  const columns = {
+    ...(mortal && { id: d.u32, _alive: d.u32 }),
+    ...(kinds.length > 0 && { kind: d.u32 }),
+    ...(cast.traits.tickEvery !== undefined && { _held: schemaOf('vec', dims) }),
+    ...keptColumns(everything, dims),
+    ...Object.fromEntries(declared.map(([key, { type }]) => [key, schemaOf(type, dims)])),
   };
+  const layout = swarmLayout(
+    Params,
+    columns,
+    {
+      ...(mortal && { mortal, capacity: heads.capacity }),
+      ...(kinds.length > 0 && { kinds: kinds.map(([key]) => key) }),
+    },
+    { ...(mortal && { ledger: LEDGER_WORDS }), ...(habitat.fieldWords > 0 && { fields: habitat.fieldWords }) },
+  );
+  inhabit(layout, habitat);
+  const starts = Object.assign({}, ...everything.map((each) => each.starts));
+  const baked = swarmProgram(name, layout, { ...options, dims, look }, world, {
+    ...cast,
+    first: { ...starts, ...cast.first },
+  });
 
   return defineShader({
     name,
+    ...(description !== undefined && { description }),
+    ...(onClick && { onClick }),
     props: specs,
     ...agentSim({
       layout,
@@ -198,24 +131,42 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
       ...(maxNeighbors !== undefined && { maxNeighbors }),
       ...(look.fromChild && { childTexture: { externalKey: 'src' } }),
       output: { key: 'outTex' },
-      bake: () => ({ pipelines, initStep: 'spawn', program: ['update', 'splat', 'resolve'] }),
+      bake: () => baked,
       frame:
         (sys, { getCpuValue }) =>
         (frameParams) => {
           const { aspect, dt } = readAgentFrame(frameParams);
-          const agents = sys.resolveCount(getCpuValue('count') as number, 0);
+          const [ends, seed] = [heads.ends(getCpuValue), getCpuValue('seed') as number];
           const known = { params: {}, aspect, prop: getCpuValue } as Moment;
-          const given = Object.fromEntries(numbers.map(([key, onCpu]) => [key, onCpu(known)]));
+          const tuned = Object.fromEntries(numbers.map(([key, onCpu]) => [key, onCpu(known)]));
           const camera = sys.remember('camera', { yaw: 0 });
-          camera.yaw = (camera.yaw + (given['orbitRate'] ?? 0) * dt) % (2 * Math.PI);
-          const colors = paints.map(([key, paint]) => [key, typeof paint === 'string' ? getCpuValue(paint) : paint]);
+          camera.yaw = (camera.yaw + (tuned['orbitRate'] ?? 0) * dt) % (2 * Math.PI);
           sys.writeParams({
-            ...viewParams(size ?? [aspect, 1], aspect, agents, camera.yaw),
-            ...given,
-            ...Object.fromEntries(colors),
+            ...viewParams(size ?? [aspect, 1], aspect, ends.at(-1)!, camera.yaw),
+            ...tuned,
+            ...Object.fromEntries(
+              paints.map(([key, paint]) => [key, typeof paint === 'string' ? getCpuValue(paint) : paint]),
+            ),
+            ...Object.fromEntries(ends.map((end, kind) => [kindEnd(kind), end])),
+            seed,
           });
-          return sys.frame({ count: agents, reseed: getCpuValue('seed') as number });
+          if (!mortal) return sys.frame({ count: ends[0]!, reseed: seed });
+          // A population's counts are where it starts, so another count starts it afresh.
+          const count = heads.capacity(getCpuValue);
+          return sys.frame({ count, reseed: hashText(JSON.stringify([seed, count, ends])) });
         },
     }),
-  }) as unknown as Definition<SwarmProps<Given>>;
+  } as never) as Definition<SwarmProps<Given>>;
+}
+
+function worldIn(dims: Dims): Required<World> {
+  const corner = (share: number): Tunable[] =>
+    ['sizeX', 'sizeY', 'sizeZ'].slice(0, dims).map((key) =>
+      derived(
+        [param(key)],
+        (length) => `${length} * ${share.toFixed(1)}`,
+        (length) => length * share,
+      ),
+    );
+  return dims === 2 ? { min: corner(0), max: corner(1) } : { min: corner(-0.5), max: corner(0.5) };
 }

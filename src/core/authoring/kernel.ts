@@ -5,6 +5,7 @@ import { entryPoint, LANES, type ShaderSource } from '../../gpu/shader.ts';
 import { Uniform } from '../../gpu/uniform.ts';
 import type { Upload } from '../../gpu/upload.ts';
 import type { StateFormat } from '../motion/state.ts';
+import type { Services } from '../runtime/services.ts';
 import type { Point } from './frame.ts';
 import type { Layout, Need } from './needs.ts';
 
@@ -62,6 +63,7 @@ export interface Stage {
   /** Called before a read or a drawing outside the loop. It may only do early what the next tick would do. */
   preview?(moment: Moment): void;
   census?(moment: Moment): Promise<Census>;
+  readonly services?: Partial<Services>;
 }
 
 /** One step of a program: an integrator, a spawn, a splat, a resolve. Inert until a simulation builds it. */

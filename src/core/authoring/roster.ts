@@ -7,6 +7,8 @@ import type { Layout } from './needs.ts';
 export interface Roster {
   /** Slots may be empty. The u32 columns `_alive` and `id` say who is there. */
   readonly mortal?: boolean;
+  /** The slots that these props call for, if that is not the prop `count`. */
+  capacity?(prop: Moment['prop']): number;
   /** The names of the values of the u32 column `kind`. Each kind is searched in a grid of its own. */
   readonly kinds?: readonly string[];
   /** Equal runs of slots that never see each other. An agent's id counts from the start of its run. */

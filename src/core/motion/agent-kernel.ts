@@ -1,7 +1,7 @@
-import type { Kernel } from '../authoring/kernel.ts';
+import type { Host, Kernel, Stage } from '../authoring/kernel.ts';
 import type { Layout } from '../authoring/needs.ts';
 import { identify } from '../authoring/roster.ts';
-import { scopePass } from '../parts/attachment.ts';
+import { scopePass, type Attachment } from '../parts/attachment.ts';
 import { Scope } from '../parts/scope.ts';
 import { fixedStep, param, type Tunable } from '../parts/value.ts';
 import { neighborLookup, neighborLoop } from './search-kernels.ts';
@@ -28,8 +28,13 @@ export interface AgentKernelOptions extends Traits {
   readonly state: StateFormat;
   /** A splat sees agents at the moment drawn. */
   readonly role?: Kernel['role'];
-  /** WGSL that runs first, sees `slot`, and may return. Default: it returns from empty slots. */
+  /** WGSL that turns a thread's `index` into a `slot`, or returns. Default: each slot that is not empty. */
   readonly admit?: string | undefined;
+}
+
+export interface AgentKernel extends Kernel {
+  /** `extras` are for code in `admit` that shares resources with other kernels. */
+  build(host: Host, extras?: readonly Attachment[]): Stage;
 }
 
 export interface AgentKernelCode {
@@ -42,7 +47,7 @@ export interface AgentKernelCode {
  * A kernel with one thread per agent. If its values use senses it first sorts a copy of the agents,
  * then runs in that order, reads only the copy and writes only its own row: so there is no race.
  */
-export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) => AgentKernelCode): Kernel {
+export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) => AgentKernelCode): AgentKernel {
   const { name, owner, layout, state } = options;
   const scope = new Scope(owner, layout, state.dims);
   scope.require(state.needs);
@@ -79,8 +84,8 @@ export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) =
   }
   const { id, kind, alive } = identify(layout, 'slot');
   const statements = [
-    searching ? 'let slot = $.tags[index].slot;' : 'let slot = index;',
-    options.admit ?? (layout.roster?.mortal ? `if (!${alive}) { return; }` : ''),
+    options.admit ?? `let slot = ${searching ? '$.tags[index].slot' : 'index'};`,
+    !options.admit && layout.roster?.mortal ? `if (!${alive}) { return; }` : '',
     `let row = ${searching ? '$.sorted[index]' : state.load('slot')};`,
     `var agent = ${scope.use(scope.Agent)}(${state.position('row')}, ${state.velocity('row')}, ${id}, ${kind}, 0.0, 0.0, 1.0, 0.0);`,
     ...scope.beforeSearch,
@@ -96,13 +101,13 @@ export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) =
     state,
     role: space ? 'move' : options.role,
     needs: scope.needs,
-    build(host) {
+    build(host, extras = []) {
       const search = searching && neighborSearch(host, scope, state);
       const dispatch = scopePass(host, scope, {
         name,
         axes: 1,
         body: statements,
-        attachments: [search ?? {}, { code }],
+        attachments: [search ?? {}, { code }, ...extras],
       });
       return {
         run(moment, threads) {

@@ -1,6 +1,9 @@
 import { d } from 'typegpu';
+import { Uniform } from '../../gpu/uniform.ts';
 import { threadPass } from '../authoring/kernel.ts';
+import { identify } from '../authoring/roster.ts';
 import type { Scope } from '../parts/scope.ts';
+import type { Value } from '../parts/value.ts';
 import { stateIn } from './state.ts';
 
 /** WGSL for the row in a slot as it was before the kernel, from a copy, since its own thread may be moving it. */
@@ -19,4 +22,46 @@ export function previousRow(scope: Scope, slot: string): string {
     };
   });
   return `$.previous[min(u32(${slot}), $.clock.count - 1u)]`;
+}
+
+/** In a population, where ids are not slots: WGSL for the row that an id had before the kernel, and whether it had one. */
+export function previousRowOfId(scope: Scope, id: Value): { readonly row: string; readonly found: string } {
+  const state = stateIn(scope.dims);
+  if (!id.onCpu) {
+    throw new TypeError(
+      `In a population, agent() takes a number or a prop(). For a target that differs by agent, use nearest().`,
+    );
+  }
+  const wanted = scope.once('wanted ids', (): Value[] => []);
+  if (!wanted.includes(id)) wanted.push(id);
+  scope.attachments.set('sought', (host) => {
+    const [storage, ids] = [d.arrayOf(state.Row), new Uniform(d.arrayOf(d.vec4f, wanted.length))];
+    const sought = host.scratch('sought', () => 2 * wanted.length * d.sizeOf(state.Row));
+    const who = identify(host.layout, 'index');
+    const body = `for (var n = 0u; n < ${wanted.length}u; n++) {
+    if (${who.alive} && $.ids[n].x >= 0.0 && ${who.id} == u32($.ids[n].x)) {
+      $.sought[2u * n] = ${state.load('index')};
+      ${state.position('$.sought[2u * n + 1u]').replace(/\w+$/, 'x')} = 1.0;
+    }
+  }`;
+    const bindings = { sought: { storage, access: 'mutable' }, ids: { uniform: ids.schema } } as const;
+    const find = threadPass(
+      host,
+      1,
+      body,
+      { name: 'find agents', layout: host.layout, code: '', bindings },
+      { sought, ids },
+    );
+    return {
+      bindings: { sought: { storage } },
+      resources: { sought },
+      update(moment) {
+        ids.write(wanted.map(({ onCpu }) => d.vec4f(onCpu!(moment))));
+        moment.recorder.commands.clearBuffer(sought.current);
+        find(moment.recorder, { first: 0, width: moment.count, height: 1 });
+      },
+    };
+  });
+  const at = 2 * wanted.indexOf(id);
+  return { row: `$.sought[${at}]`, found: `${state.position(`$.sought[${at + 1}]`)}.x > 0.0` };
 }

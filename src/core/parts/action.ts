@@ -5,7 +5,7 @@ import type { Guard, Scope } from './scope.ts';
 import { schemaOf, toValue, type Dims, type Value } from './value.ts';
 
 /** Something that an agent does besides steering: writing a column, eating, running a whole tree. */
-export interface Action extends Pick<Value, 'name' | 'keeps'> {
+export interface Action extends Pick<Value, 'name' | 'keeps' | 'starts'> {
   /** Everything that it may read or perform, so that a swarm can find the columns and fields in it. */
   readonly inputs?: readonly (Value | Action)[];
   /** Adds its statements to the scope, and gives the forces that came of them, if any. */

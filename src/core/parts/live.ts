@@ -40,6 +40,9 @@ export interface Prop extends Value<number> {
   readonly prop: string;
 }
 
+/** A CSS colour, or a prop that holds one. */
+export type Paint = string | Prop;
+
 /**
  * A number that follows a prop, with no compile when it changes.
  *

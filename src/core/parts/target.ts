@@ -1,9 +1,10 @@
 import { d } from 'typegpu';
 import type { Moment } from '../authoring/kernel.ts';
 import { checkNumber, show } from '../check.ts';
-import { previousRow } from '../motion/previous.ts';
+import { previousRow, previousRowOfId } from '../motion/previous.ts';
 import { stateIn } from '../motion/state.ts';
 import type { Live } from './live.ts';
+import type { Scope } from './scope.ts';
 import { inSpace } from './space.ts';
 import { toValue, type AnyVec, type Dims, type Tunable, type Value } from './value.ts';
 
@@ -76,7 +77,34 @@ export function occupant(slot: Tunable): Mover {
 
 /** The agent with this id, as it was at the start of the tick. It is no target to itself. */
 export function agent(id: Tunable): Mover {
-  return occupant(id);
+  const inputs = [toValue("agent's id", id)];
+  const inSlot = occupant(id);
+  const read = <T>(
+    plain: Value<T>,
+    sought: (at: ReturnType<typeof previousRowOfId>, scope: Scope, which: string) => string,
+  ): Value<T> => ({
+    ...plain,
+    emit([which = ''], scope) {
+      const { mortal, worlds } = scope.layout.roster ?? {};
+      if (mortal) return sought(previousRowOfId(scope, inputs[0]!), scope, which);
+      return plain.emit(
+        [
+          worlds
+            ? `select(-1.0, f32(slot - agent.id) + ${which}, ${which} >= 0.0 && ${which} < f32(${worlds.size}))`
+            : which,
+        ],
+        scope,
+      );
+    },
+  });
+  return {
+    pos: read(inSlot.pos, ({ row }, { dims }) => stateIn(dims).position(row)),
+    vel: read(inSlot.vel, ({ row }, { dims }) => stateIn(dims).velocity(row)),
+    present: read(
+      inSlot.present as Value<number>,
+      ({ found }, _, which) => `f32(${found} && u32(${which}) != agent.id)`,
+    ),
+  };
 }
 
 /** The pointer, in the simulation's units. In 3D it lies in the plane through the origin that faces the camera. */

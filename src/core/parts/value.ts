@@ -44,6 +44,8 @@ export interface Value<T = unknown> {
   readonly column?: string;
   /** Columns that it keeps for itself, which a swarm adds unasked. They start at zero. */
   readonly keeps?: Readonly<Record<string, ValueType>>;
+  /** First values for those of them that do not. */
+  readonly starts?: Readonly<Record<string, number>>;
   /** Of a force: under priority blending, higher ones are served first. Default 1. `Infinity` is outside the budget. */
   readonly priority?: number | undefined;
   /** A column that it is also written to. */
@@ -70,6 +72,9 @@ type InputValue<Given, D extends Dims> = Given extends number
       : Given extends { length: 3 }
         ? d.v3f
         : d.v4f;
+
+/** Shaders may not hold an infinity. In a packed column this stands for one. */
+export const NEVER = 3e38;
 
 export function schemaOf(type: ValueType, dims: Dims): d.AnyWgslData {
   if (type !== 'vec') return type;

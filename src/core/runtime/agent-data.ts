@@ -1,8 +1,9 @@
 import { d } from 'typegpu';
 import { readBuffer } from '../../gpu/readback.ts';
 import { PACKED, unpackColumns } from '../authoring/columns.ts';
-import { checkKeys, show } from '../check.ts';
+import { checkKeys, checkNumber, show } from '../check.ts';
 import { LOADED, STATE_3D } from '../motion/state.ts';
+import { NEVER } from '../parts/value.ts';
 import type { Engine } from './engine.ts';
 import type { Program } from './program.ts';
 
@@ -20,20 +21,17 @@ export type AgentData = {
 export interface AgentInput {
   readonly pos: ArrayLike<number>;
   readonly vel?: ArrayLike<number>;
-  readonly [column: string]: ArrayLike<number> | number | undefined;
+  readonly [column: string]: ArrayLike<number | string> | number | string | undefined;
 }
 
 /** `width` numbers from `offset` in each row of `stride`, in the buffer `key`. */
-interface Field {
+export interface Field {
   readonly key: string;
   readonly offset: number;
   readonly width: number;
   readonly stride: number;
   readonly Numbers: Float32ArrayConstructor | Uint32ArrayConstructor | Int32ArrayConstructor;
 }
-
-/** Shaders may not hold an infinity. In a packed column this stands for one. */
-export const NEVER = 3e38;
 
 export function fieldsOf({ state, buffers }: Program): Map<string, Field> {
   const fields = new Map<string, Field>();
@@ -59,8 +57,13 @@ export function fieldsOf({ state, buffers }: Program): Map<string, Field> {
 }
 
 /** The copies are recorded before this returns, so later commands do not show in the result. */
-export async function readAgents({ program, moment, recorder, store, definition }: Engine): Promise<AgentData> {
-  const fields = program ? fieldsOf(program) : new Map<string, Field>();
+export async function readAgents(
+  { program, moment, recorder, store, definition }: Engine,
+  idsOnly = false,
+): Promise<AgentData> {
+  const fields = new Map(
+    [...(program ? fieldsOf(program) : [])].filter(([name]) => !idsOnly || name === 'id' || name === '_alive'),
+  );
   const reads = new Map<string, Promise<ArrayBuffer>>();
   for (const { key, stride } of fields.values()) {
     if (!reads.has(key)) reads.set(key, readBuffer(recorder, store.slot(key).current, moment.count * stride * 4));
@@ -131,4 +134,20 @@ export function packAgents(
   const rows = program.state === STATE_3D ? new Float32Array(buffers.get('pos')!) : [];
   for (let spare = 3; spare < rows.length; spare += 4) rows[spare] = LOADED;
   return { count, buffers };
+}
+
+/** The row of `read` that each id has now, or −1. */
+export async function indexOf(engine: Engine, ids: ArrayLike<number>): Promise<Int32Array> {
+  if (typeof ids?.length !== 'number') throw new TypeError(`indexOf was given ${show(ids)}. Give an array of ids.`);
+  const wanted = Array.from(ids, (id) => checkNumber('An id', id, { min: 0, integer: true }));
+  const { id: living } = await readAgents(engine, true);
+  return Int32Array.from(wanted, (id) => {
+    let [low, high] = [0, living.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (living[middle]! < id) low = middle + 1;
+      else high = middle;
+    }
+    return living[low] === id ? low : -1;
+  });
 }

@@ -123,9 +123,9 @@ export class Controls {
 
   /** The count that a configuration will ask for, going by a prop named `count`. */
   countOf({ props, program }: Configuration): number {
-    const count = props.get('count');
-    if (!program || typeof count !== 'number') return 0;
     const { definition, settings } = this.#engine;
+    const count = definition.simulation.layout.roster?.capacity?.(props.get) ?? props.get('count');
+    if (!program || typeof count !== 'number') return 0;
     return Math.min(Math.round(count), countCapOf(definition, program.recipe, settings.tier));
   }
 

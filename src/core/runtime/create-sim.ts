@@ -6,7 +6,7 @@ import type { Point, Size } from '../authoring/frame.ts';
 import type { AnyProps } from '../authoring/props.ts';
 import { checkKeys, checkNumber, show } from '../check.ts';
 import { agentBuffers, type AgentBuffers } from './agent-buffers.ts';
-import { readAgents, type AgentData, type AgentInput } from './agent-data.ts';
+import { indexOf, readAgents, type AgentData, type AgentInput } from './agent-data.ts';
 import type { ChildSource } from './child.ts';
 import { FixedStep } from './clock.ts';
 import type { Controls } from './controls.ts';
@@ -14,6 +14,15 @@ import type { Commands, Engine } from './engine.ts';
 import { internals } from './internals.ts';
 import { presenter, type Present } from './present.ts';
 import { loadAgents, prepareRestore } from './replace.ts';
+import {
+  requireService,
+  serviceOf,
+  type ColumnValues,
+  type FieldData,
+  type Newcomers,
+  type NodeCounts,
+  type Whom,
+} from './services.ts';
 import { checkSize, settingsOf, SIM_OPTIONS } from './settings.ts';
 import type { Pixels, Sim, SimOptions, SimStats } from './sim.ts';
 import { parseSnapshot, takeSnapshot } from './snapshot.ts';
@@ -198,6 +207,30 @@ class RunningSim implements Sim {
     );
   }
 
+  indexOf(ids: ArrayLike<number>): Promise<Int32Array> {
+    return this.#observe(() => indexOf(this.#engine, ids));
+  }
+
+  spawn(agents: Newcomers = {}): Promise<Uint32Array> {
+    return this.#observe(() => requireService(this.#engine, 'spawn')(this.#engine, agents), 'ticks');
+  }
+
+  kill(whom: Whom): Promise<void> {
+    return this.#observe(() => requireService(this.#engine, 'kill')(this.#engine, whom), 'ticks');
+  }
+
+  write(whom: Whom, values: ColumnValues): Promise<void> {
+    return this.#observe(() => requireService(this.#engine, 'write')(this.#engine, whom, values), 'ticks');
+  }
+
+  tree(id?: number): Promise<NodeCounts[]> {
+    return this.#observe(() => requireService(this.#engine, 'tree')(this.#engine, id));
+  }
+
+  field(name?: string): Promise<FieldData> {
+    return this.#observe(() => requireService(this.#engine, 'field')(this.#engine, name));
+  }
+
   snapshot(): Promise<Uint8Array<ArrayBuffer>> {
     return this.#observe(() => takeSnapshot(this.#engine));
   }
@@ -223,7 +256,20 @@ class RunningSim implements Sim {
         gpuBytes: store.bytes + output.size[0] * output.size[1] * 8,
       };
       const searching = [...(program?.stages.values() ?? [])].find((stage) => stage.census);
-      return { ...totals, capped: 0, mostCandidates: 0, ...(moment.count > 0 && (await searching?.census?.(moment))) };
+      const [census, population] = await Promise.all([
+        moment.count > 0 ? searching?.census?.(moment) : undefined,
+        serviceOf(this.#engine, 'stats')?.(this.#engine),
+      ]);
+      const unchanging = { kinds: {}, born: 0, died: 0, dropped: 0, ignored: 0 };
+      return {
+        ...totals,
+        capped: 0,
+        mostCandidates: 0,
+        ...unchanging,
+        ...census,
+        ...population,
+        ...(population && { capacity: moment.count }),
+      };
     });
   }
 

@@ -141,11 +141,11 @@ export class Engine {
     this.#run('draw');
   }
 
-  /** Takes up another state, with every buffer zeroed for the caller to fill. Call `settle` afterwards. */
-  replace(progress: Progress, room = progress.count): void {
+  /** Takes up another state, with every buffer but those `kept` zeroed for the caller to fill. Call `settle` afterwards. */
+  replace(progress: Progress, room = progress.count, kept?: 'world'): void {
     const program = this.commands.program!;
     this.#fit(program, room);
-    this.store.clear(program.buffers.filter(({ role }) => role !== 'scratch'));
+    this.store.clear(program.buffers.filter(({ role }) => role !== 'scratch' && role !== kept));
     this.progress = progress;
     this.#drawnAt = progress.tick;
     this.#landed = this.#upcomingMemory = undefined;

@@ -3,7 +3,8 @@ import { isJson } from '../json.ts';
 import { packAgents, type AgentInput } from './agent-data.ts';
 import type { Controls } from './controls.ts';
 import type { Engine } from './engine.ts';
-import { checkSnapshotFits, parseSnapshot, type Snapshot } from './snapshot.ts';
+import { serviceOf } from './services.ts';
+import { fitSnapshot, parseSnapshot, type Snapshot } from './snapshot.ts';
 
 // Both check everything and set memory aside before they touch the running state.
 
@@ -13,6 +14,8 @@ export async function loadAgents(engine: Engine, controls: Controls, agents: Age
   const { program, progress } = engine;
   if (!program || !progress)
     throw new Error(`${name} has no simulation running, so there is nothing to load agents into.`);
+  const loadPopulation = serviceOf(engine, 'load');
+  if (loadPopulation) return loadPopulation(engine, agents);
   const { count, buffers } = packAgents(program, agents);
   checkNumber('The number of agents to load', count, { max: Math.min(program.recipe.maxAgents, program.maxCount) });
   const worlds = engine.definition.simulation.layout.roster?.worlds?.count(engine.moment) ?? 1;
@@ -23,7 +26,7 @@ export async function loadAgents(engine: Engine, controls: Controls, agents: Age
   controls.check();
   controls.land(next);
   engine.settle();
-  engine.replace({ ...(engine.progress ?? progress), count });
+  engine.replace({ ...(engine.progress ?? progress), count }, count, 'world');
   for (const [key, content] of buffers) engine.store.write(key, content);
 }
 
@@ -41,7 +44,7 @@ export async function prepareRestore(engine: Engine, controls: Controls, snapsho
     );
   }
   const next = controls.configure(engine.commands, snapshot.props);
-  checkSnapshotFits(snapshot, next.program);
+  const data = fitSnapshot(snapshot, next.program);
   const nested = effect && snapshot.child.length > 0 && parseSnapshot(snapshot.child, effect.engine.definition.name);
   const restoreChild = nested ? await prepareRestore(effect.engine, effect.controls, nested) : undefined;
   await controls.prepare(next, snapshot.progress.count);
@@ -52,6 +55,6 @@ export async function prepareRestore(engine: Engine, controls: Controls, snapsho
     controls.land(next);
     engine.commands = { ...engine.commands, pointer: snapshot.pointer };
     engine.replace(snapshot.progress);
-    for (const [key, content] of snapshot.data) engine.store.write(key, content);
+    for (const [key, content] of data) engine.store.write(key, content);
   };
 }

@@ -6,6 +6,7 @@ import type { Tier } from '../authoring/tier.ts';
 import type { AgentBuffers } from './agent-buffers.ts';
 import type { AgentData, AgentInput } from './agent-data.ts';
 import type { ChildFit, ChildSource } from './child.ts';
+import type { ColumnValues, FieldData, Newcomers, NodeCounts, PopulationStats, Whom } from './services.ts';
 
 /** Where each drawing is also shown, such as a canvas. It receives sRGB with premultiplied alpha. */
 export interface Target {
@@ -39,9 +40,8 @@ export interface Pixels {
   readonly data: Uint8ClampedArray<ArrayBuffer>;
 }
 
-export interface SimStats extends Census {
-  readonly count: number;
-  /** Agents that fit before the buffers must grow. */
+export interface SimStats extends Census, PopulationStats {
+  /** Agents that fit before the buffers must grow; in a population, before births are dropped. */
   readonly capacity: number;
   /** The most agents that this definition can have on this device. */
   readonly maxCount: number;
@@ -96,8 +96,19 @@ export interface Sim<Props = AnyProps> {
   /** The last drawing, composed with the child, at `size`. */
   pixels(): Promise<Pixels>;
   read(): Promise<AgentData>;
-  /** Replaces the agents. Their number becomes the `count` prop, if there is one. */
+  /** Replaces the agents. Their number becomes the `count` prop, if there is one, except in a population. */
   load(agents: AgentInput): Promise<void>;
+  /** The row that each id has in `read`, or −1 for one that is not alive. */
+  indexOf(ids: ArrayLike<number>): Promise<Int32Array>;
+  /** Adds agents to a population, and gives their ids. Those for which there is no room are dropped. */
+  spawn(agents?: Newcomers): Promise<Uint32Array>;
+  kill(whom: Whom): Promise<void>;
+  /** Sets intents, or other columns, of agents of a population. An id that is not alive is ignored, and counted. */
+  write(whom: Whom, values: ColumnValues): Promise<void>;
+  /** The behaviour tree's nodes, depth first, with their statuses on the latest tick: of all agents, or of one. */
+  tree(id?: number): Promise<NodeCounts[]>;
+  /** A field's cells. The name may be left out if there is only one. */
+  field(name?: string): Promise<FieldData>;
   /** The agents, the props, the pointer and the tick, as versioned bytes. */
   snapshot(): Promise<Uint8Array<ArrayBuffer>>;
   restore(snapshot: Uint8Array): Promise<void>;

@@ -1,4 +1,5 @@
 import { readBuffer } from '../../gpu/readback.ts';
+import { PACKED, unpackColumns } from '../authoring/columns.ts';
 import type { Point } from '../authoring/frame.ts';
 import type { AnyProps } from '../authoring/props.ts';
 import { show } from '../check.ts';
@@ -14,6 +15,9 @@ const VERSION = 1;
 /** Words before the header: magic, version, checksum, header bytes, total bytes (low, high). */
 const PREAMBLE = 24;
 
+/** Where each packed column lies in a row: its offset and its bytes. */
+type Places = Readonly<Record<string, readonly [number, number]>>;
+
 interface Header {
   readonly name: string;
   readonly props: AnyProps;
@@ -21,13 +25,18 @@ interface Header {
   readonly omitted: readonly string[];
   readonly pointer: Point | null;
   readonly progress: Progress;
-  readonly buffers: readonly { readonly key: string; readonly bytes: number }[];
+  readonly buffers: readonly { readonly key: string; readonly bytes: number; readonly columns?: Places | undefined }[];
 }
 
 export interface Snapshot extends Header {
   readonly data: ReadonlyMap<string, Uint8Array<ArrayBuffer>>;
   /** What follows the buffers: the snapshot of a child that is a simulation, or nothing. */
   readonly child: Uint8Array<ArrayBuffer>;
+}
+
+function placesOf({ key, row }: BufferSpec): Places | undefined {
+  if (key !== PACKED) return undefined;
+  return Object.fromEntries(unpackColumns(row?.type).map((column) => [column.key, [column.offset, column.bytes]]));
 }
 
 function stateBytes(spec: BufferSpec, count: number): number {
@@ -41,7 +50,7 @@ export async function takeSnapshot(engine: Engine): Promise<Uint8Array<ArrayBuff
     throw new Error(`${definition.name} has no simulation running, so there is nothing to snapshot.`);
   const buffers = program.buffers
     .filter(isState)
-    .map((spec) => ({ key: spec.key, bytes: stateBytes(spec, progress.count) }));
+    .map((spec) => ({ key: spec.key, bytes: stateBytes(spec, progress.count), columns: placesOf(spec) }));
   const props = Object.fromEntries(Object.entries(commands.props.given).filter(([, value]) => isJson(value)));
   const omitted = Object.keys(commands.props.given).filter((key) => !(key in props));
   const header: Header = { name: definition.name, props, omitted, pointer: commands.pointer, progress, buffers };
@@ -93,25 +102,44 @@ export function parseSnapshot(given: Uint8Array, name: string): Snapshot {
   return { ...header, data, child: file.subarray(offset) };
 }
 
-/** Every buffer in the snapshot must have its place. Buffers that the definition has gained since start at zero. */
-export function checkSnapshotFits(
-  { name, progress, data }: Snapshot,
-  program: Program | null,
-): asserts program is Program {
+/**
+ * A snapshot's buffers as a program lays them out. Every buffer and column must have its place, and
+ * those that the definition has gained since start at zero.
+ */
+export function fitSnapshot({ name, progress, data, buffers }: Snapshot, program: Program | null): Snapshot['data'] {
   if (!program) throw new Error(`${name} has no simulation with this snapshot's props.`);
-  program.checkCount(progress.count);
-  if (progress.count > program.recipe.maxAgents) {
+  const { count } = progress;
+  program.checkCount(count);
+  if (count > program.recipe.maxAgents) {
     throw new RangeError(
-      `This snapshot has ${show(progress.count)} agents, but ${name}'s maxAgents is ${show(program.recipe.maxAgents)}.`,
+      `This snapshot has ${show(count)} agents, but ${name}'s maxAgents is ${show(program.recipe.maxAgents)}.`,
     );
   }
-  for (const [key, content] of data) {
-    const spec = program.buffers.find((candidate) => candidate.key === key && isState(candidate));
-    if (spec && stateBytes(spec, progress.count) === content.length) continue;
+  const refuse = (what: string): never => {
     throw new Error(
-      `This snapshot's buffer ${show(key)} does not fit ${name}'s layout. It was taken from another definition of that name.`,
+      `This snapshot's ${what} does not fit ${name}'s layout. It was taken from another definition of that name.`,
     );
-  }
+  };
+  const fitted = buffers.map(({ key, columns }) => {
+    const content = data.get(key)!;
+    const spec = program.buffers.find((each) => each.key === key && isState(each)) ?? refuse(`buffer ${show(key)}`);
+    const [places, bytes] = [placesOf(spec), stateBytes(spec, count)];
+    if (!columns || !places) return [key, bytes === content.length ? content : refuse(`buffer ${show(key)}`)] as const;
+    const [from, to] = [
+      new Uint32Array(content.buffer, content.byteOffset, content.length / 4),
+      new Uint32Array(bytes / 4),
+    ];
+    const [oldStride, stride] = [from.length / count, to.length / count];
+    for (const [column, [oldOffset, size]] of Object.entries(columns)) {
+      const [offset] = places[column]?.[1] === size ? places[column] : refuse(`column ${show(column)}`);
+      for (let slot = 0; slot < count; slot++) {
+        for (let word = 0; word < size / 4; word++)
+          to[slot * stride + offset / 4 + word] = from[slot * oldStride + oldOffset / 4 + word]!;
+      }
+    }
+    return [key, new Uint8Array(to.buffer)] as const;
+  });
+  return new Map(fitted);
 }
 
 /** FNV-1a over the words after the checksum itself. */

@@ -1,0 +1,85 @@
+import type { Baked } from '../core/authoring/bake.ts';
+import { sequence, type Kernel } from '../core/authoring/kernel.ts';
+import type { Layout } from '../core/authoring/needs.ts';
+import type { AgentKernel } from '../core/motion/agent-kernel.ts';
+import { integrate } from '../core/motion/integrator.ts';
+import { spawnKernel } from '../core/motion/spawn.ts';
+import { stateIn } from '../core/motion/state.ts';
+import type { World } from '../core/motion/world.ts';
+import type { Dims } from '../core/parts/value.ts';
+import { admitFounders, commandKernel } from '../life/commands.ts';
+import { commitKernel } from '../life/commit.ts';
+import { fieldPicture, sowFields, tendFields } from '../life/field-kernels.ts';
+import { habitatOf } from '../life/habitat.ts';
+import { ageColumn } from '../life/intent.ts';
+import { treeCensus } from '../tree/census.ts';
+import type { Cast } from './cast.ts';
+import type { Look } from './looks.ts';
+import type { SwarmOptions } from './options.ts';
+
+/** The param that holds the slot after a kind's last founder. */
+export const kindEnd = (kind: number): string => `kindEnd${kind}`;
+
+const AGITATION = { rest: 0.6, gain: 1, cool: 1.3 };
+
+/** A swarm's kernels, in the order of a tick: update, commit, fields; then the drawing. */
+export function swarmProgram(
+  name: string,
+  layout: Layout,
+  {
+    dims,
+    look,
+    edges,
+    blend,
+    cruiseFloor,
+  }: Pick<SwarmOptions<unknown>, 'edges' | 'blend' | 'cruiseFloor'> & { readonly dims: Dims; readonly look: Look },
+  world: World,
+  { behaviors, brain, traits, pos, vel, first, stored }: Cast,
+): Baked {
+  const { mortal, kinds = [''] } = layout.roster ?? {};
+  const { fields, intents } = habitatOf(layout);
+  const spawnWith = (admit?: string): AgentKernel =>
+    spawnKernel(name, layout, { dims, pos, vel, store: { ...first, ...look.fromChild } }, admit);
+  const spawn = spawnWith(
+    mortal
+      ? admitFounders(
+          layout,
+          kinds.map((_, kind) => `$.params.${kindEnd(kind)}`),
+        )
+      : undefined,
+  );
+  const update = integrate(name, layout, {
+    dims,
+    forces: behaviors,
+    world,
+    edges,
+    blend,
+    cruiseFloor,
+    ...traits,
+    agitation: AGITATION,
+    store: { ...stored, ...look.fromChild },
+  });
+  const guarded = ['id', 'kind', ...intents.flatMap((intent) => [intent.name, ageColumn(intent.name)])];
+  const trespass = update.needs.find(({ kind, key, writes }) => kind === 'column' && writes && guarded.includes(key));
+  if (trespass)
+    throw new TypeError(
+      `${name} writes "${trespass.key}", but agents may only read their id, kind and intents. Use another column.`,
+    );
+
+  const steps = (kernels: Record<string, Kernel | false | undefined>): Baked['pipelines'] =>
+    Object.fromEntries(Object.entries(kernels).flatMap(([key, kernel]) => (kernel ? [[key, { kernel }]] : [])));
+  const program = {
+    ...steps({
+      update,
+      commit: commitKernel(name, layout, stateIn(dims)),
+      fields: fields.size > 0 && tendFields(layout),
+    }),
+    ...look.render(layout, { dims, maxSpeed: traits.maxSpeed, under: fieldPicture([...fields.keys()]) }),
+  };
+  const onRequest = steps({
+    spawn: fields.size > 0 ? sequence('spawn', [sowFields(layout), spawn]) : spawn,
+    commands: mortal && commandKernel(layout, spawnWith),
+    census: brain && treeCensus(layout, brain),
+  });
+  return { pipelines: { ...program, ...onRequest }, initStep: 'spawn', program: Object.keys(program) };
+}
