@@ -11,6 +11,7 @@ export { requestDevice } from './gpu/device.ts';
 export type { PassTime } from './gpu/profiler.ts';
 export * from './policy/index.ts';
 export * from './std/parts.ts';
+export { treePanel, type TreePanel } from './web/tree-panel.ts';
 export { mount } from './web/mount.ts';
 export type { AdaptiveOptions, MountOptions, View, ViewStatus } from './web/view.ts';
 export { arrows, motes, relief, volume, type Look } from './swarm/looks.ts';

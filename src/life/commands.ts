@@ -7,7 +7,7 @@ import { identify } from '../core/authoring/roster.ts';
 import { show } from '../core/check.ts';
 import type { AgentKernel } from '../core/motion/agent-kernel.ts';
 import { fieldsOf } from '../core/runtime/agent-data.ts';
-import type { Newcomers, Services } from '../core/runtime/services.ts';
+import type { Services } from '../core/runtime/services.ts';
 import { bringToLife } from './commit.ts';
 import { entry, LEDGER, LEDGER_WORDS, MARK, nursery } from './ledger.ts';
 import { checkNewcomers, patchOf, select } from './orders.ts';
@@ -96,7 +96,7 @@ function changes(host: Host, newcomers: AgentKernel): Pick<Services, 'spawn' | '
       const checked = checkNewcomers('load', engine, {
         vel: Array<number>(program!.state!.dims).fill(0),
         ...agents,
-      } as Newcomers);
+      });
       if (checked.kinds.length > moment.count) {
         throw new RangeError(
           `load was given ${show(checked.kinds.length)} agents, but the capacity is ${show(moment.count)}. Raise the capacity.`,

@@ -40,9 +40,8 @@ export function reproduce(options: ReproduceOptions): Action {
   const share = toValue("reproduce's share", options.share ?? 0.5);
   const mutations = Object.entries(options.mutate ?? {}).map(([key, given]) => {
     const what = `The mutation of "${key}"`;
-    const mutation = (
-      typeof given === 'object' && given !== null && !('emit' in given) ? given : { by: given }
-    ) as Mutation;
+    const mutation: Mutation =
+      typeof given === 'object' && given !== null && !('emit' in given) ? given : { by: given };
     checkKeys(what, 'option', mutation, ['by', 'min', 'max']);
     return [
       key,

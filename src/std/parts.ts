@@ -9,7 +9,7 @@ export { limit, steer, unit, wave } from '../core/parts/vector.ts';
 export { align } from '../forces/align.ts';
 export { cohere } from '../forces/cohere.ts';
 export { separate } from '../forces/separate.ts';
-export { prop } from '../core/parts/live.ts';
+export { computed, prop } from '../core/parts/live.ts';
 export { agent, pointer, type Place, type Target } from '../core/parts/target.ts';
 export { arrive, arrived } from '../forces/arrive.ts';
 export { contain } from '../forces/contain.ts';

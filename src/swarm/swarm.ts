@@ -120,7 +120,7 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
     first: { ...starts, ...cast.first },
   });
 
-  return defineShader({
+  return defineShader<SwarmProps<Given>>({
     name,
     ...(description !== undefined && { description }),
     ...(onClick && { onClick }),
@@ -156,7 +156,7 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
           return sys.frame({ count, reseed: hashText(JSON.stringify([seed, count, ends])) });
         },
     }),
-  } as never) as Definition<SwarmProps<Given>>;
+  } as never);
 }
 
 function worldIn(dims: Dims): Required<World> {

@@ -136,7 +136,7 @@ export function torus<
     inputs: { size, luck: random('place', { type: 'vec' }) },
     force: 'return input.luck * input.size;',
   });
-  const { splat, resolve } = look.render(layout, dims, 1);
+  const { splat, resolve } = look.render(layout, { dims, maxSpeed: 1 });
   const pipelines = {
     spawn: {
       kernel: spawnKernel(name, layout, {

@@ -262,7 +262,7 @@ describe('a field', () => {
       start: part({ name: 'half', type: d.f32, value: 'return 9.0 * step(agent.pos.y, 2.0);' }),
       colors: ['lime'],
     });
-    const look = motes({ color: 'red', size: 30 });
+    const look = motes({ color: 'red', size: 30, softness: 0 });
     const sim = await start(swarm({ ...STILL, columns: { level: half.level }, look }));
     await sim.load({ pos: [1, 1] });
     const drawn = await picture(sim);

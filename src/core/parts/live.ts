@@ -3,7 +3,7 @@ import { Uniform } from '../../gpu/uniform.ts';
 import type { Moment } from '../authoring/kernel.ts';
 import { checkNumber } from '../check.ts';
 import type { Attachment } from './attachment.ts';
-import type { Value } from './value.ts';
+import { needsOf, toValue, type Tunable, type Value } from './value.ts';
 
 /** Numbers that the CPU works out each time a kernel runs, and that reach it as `rows` vec4f of `$.live`. */
 export interface Live {
@@ -65,4 +65,26 @@ export function prop(key: string): Prop {
     emit: (_, scope) => `${scope.live(live)}.x`,
     onCpu,
   };
+}
+
+/**
+ * A number worked out on the CPU each tick, from others that are the same for every agent. So it can
+ * also be a sense's radius.
+ *
+ * @example
+ * flock({ radius: computed([prop('count')], (count) => 4 / Math.sqrt(count + 1)) })
+ */
+export function computed(given: readonly Tunable[], compute: (...values: number[]) => number): Value<number> {
+  if (!Array.isArray(given) || typeof compute !== 'function')
+    throw new TypeError('computed takes an array of numbers or props, then a function of them.');
+  const inputs = given.map((input: Tunable) => toValue('An input of computed', input));
+  if (!inputs.every((input) => input.onCpu))
+    throw new TypeError('An input of computed differs by agent. Use a part() for that.');
+  const onCpu = (moment: Moment): number =>
+    checkNumber('The result of computed', compute(...inputs.map((input) => input.onCpu!(moment))), {
+      min: -3e38,
+      max: 3e38,
+    });
+  const live: Live = { rows: 1, read: (moment) => [onCpu(moment)] };
+  return { type: d.f32, needs: inputs.flatMap(needsOf), emit: (_, scope) => `${scope.live(live)}.x`, onCpu };
 }
