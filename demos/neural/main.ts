@@ -19,7 +19,7 @@ import { renderVideo } from './video.ts';
 const find = <Found extends Element = HTMLButtonElement>(selector: string): Found =>
   document.querySelector<Found>(selector)!;
 
-const VIDEO = { side: 384, ticks: 300, every: 2, background: [14, 18, 34, 255] };
+const VIDEO = { side: 384, every: 2, background: [14, 18, 34, 255] };
 
 const heading = part({ name: 'heading', type: d.f32, value: 'return 0.5 + 0.5 * unit(agent.vel).x;' });
 const Stage = school(1, arrows({ size: 2.2, colors: ['#2fe0d0', '#ff8a5c'], colorBy: heading, colorSpace: 'oklch' }));
@@ -101,7 +101,8 @@ async function train(): Promise<void> {
 }
 
 async function record(): Promise<void> {
-  const { side, ticks, every, background } = VIDEO;
+  const { side, every, background } = VIDEO;
+  const ticks = Number(find<HTMLSelectElement>('select').value);
   const child = { width: 1, height: 1, data: Uint8ClampedArray.from(background) };
   const sim = await createSim(view.sim!.device, Stage, { props: { network, seed }, size: [side, side], child });
   const progress = (share: number): void =>

@@ -17,8 +17,15 @@ export async function renderVideo<Props>(
     throw new Error('This browser cannot encode VP8 video. Try Chrome, Edge or Firefox.');
 
   const chunks: EncodedVideoChunk[] = [];
+  let fullRange = false;
   let failure: Error | undefined;
-  const encoder = new VideoEncoder({ output: (chunk) => chunks.push(chunk), error: (error) => (failure = error) });
+  const encoder = new VideoEncoder({
+    output(chunk, metadata) {
+      chunks.push(chunk);
+      fullRange = metadata?.decoderConfig?.colorSpace?.fullRange ?? fullRange;
+    },
+    error: (error) => (failure = error),
+  });
   try {
     encoder.configure(config);
     for (const [index, state] of frames.entries()) {
@@ -36,5 +43,5 @@ export async function renderVideo<Props>(
   } finally {
     if (encoder.state !== 'closed') encoder.close();
   }
-  return webm(chunks, { width, height, framesPerSecond });
+  return webm(chunks, { width, height, framesPerSecond, fullRange });
 }

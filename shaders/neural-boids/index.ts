@@ -111,7 +111,7 @@ export const NeuralBoids = defineShader({
           maxSpeed: speed,
           maxForce: speed * 3.5,
           currentForce: speed * 1.5 * get('currents'),
-          bodyR: ((get('size') * 2) / SIZE_REF_RES) * 1.8 * prop.crowdScale(count, 850),
+          bodyR: ((get('size') * 2) / SIZE_REF_RES) * 1.8 * prop.crowdScale(count / aspect, 480),
           trails: get('trails') * 0.92,
           perception,
           offsetScale: (TRAINED.offsetScale * TRAINED.perception) / perception,

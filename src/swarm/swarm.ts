@@ -1,14 +1,10 @@
 import { d } from 'typegpu';
 import { agentSim } from '../core/authoring/agent-sim.ts';
 import { defineShader, type Definition } from '../core/authoring/definition.ts';
-import { readAgentFrame } from '../core/authoring/frame.ts';
-import type { Moment } from '../core/authoring/kernel.ts';
 import { checkPropNeeds } from '../core/authoring/needs.ts';
 import { checkChoice, checkKeys, checkNumber, show } from '../core/check.ts';
-import { transformColor } from '../core/color.ts';
 import type { World } from '../core/motion/world.ts';
 import { everythingIn, keptColumns } from '../core/parts/action.ts';
-import type { Paint } from '../core/parts/live.ts';
 import { hashText } from '../core/parts/random.ts';
 import { derived, needsOf, param, schemaOf, toValue, type Dims, type Tunable } from '../core/parts/value.ts';
 import { paintKeys } from '../life/field-kernels.ts';
@@ -17,11 +13,11 @@ import { LEDGER_WORDS } from '../life/ledger.ts';
 import { castOf, checkKinds } from './cast.ts';
 import { headcount } from './headcount.ts';
 import { swarmLayout } from './layout.ts';
+import { lookParams } from './look-params.ts';
 import { arrows } from './looks.ts';
 import { SWARM_OPTIONS, type SwarmOptions } from './options.ts';
 import { kindEnd, swarmProgram } from './program.ts';
 import { propSpecs, type SwarmProp, type SwarmProps } from './props.ts';
-import { VIEW_PARAMS, viewParams } from './view.ts';
 
 /**
  * A whole simulation from its behaviours and its look. It writes the layout, the params and the frame
@@ -61,12 +57,8 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
   const fieldPaints = [...habitat.fields.keys()].flatMap((field) =>
     paintKeys(field).map((key, index) => [key, field.colors[index]!] as const),
   );
-  const paints = [...Object.entries(look.paints), ...fieldPaints].map(
-    ([key, paint]: readonly [string, Paint]) =>
-      [key, typeof paint === 'string' ? transformColor(paint) : paint.prop] as const,
-  );
-  const colorProps = paints.flatMap(([, paint]) => (typeof paint === 'string' ? [paint] : []));
-  const specs = propSpecs(name, options.props ?? {}, heads.usual, colorProps);
+  const drawing = lookParams(look, fieldPaints);
+  const specs = propSpecs(name, options.props ?? {}, heads.usual, drawing.colorProps);
   const propNeeds = (values: readonly Tunable[]): void =>
     checkPropNeeds(
       name,
@@ -74,17 +66,10 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
       (prop) => specs[prop]?.default,
     );
   propNeeds(kinds.map(([, kind]) => kind.count));
-  const numbers = Object.entries(look.numbers).map(([key, tunable]) => {
-    const { onCpu } = toValue(`${look.name}'s ${key}`, tunable);
-    if (!onCpu) throw new TypeError(`${look.name}'s ${key} is the same for every agent. Give a number or a prop().`);
-    propNeeds([tunable]);
-    return [key, onCpu] as const;
-  });
+  propNeeds(Object.values(look.numbers));
   const Params = d
     .struct<Record<string, d.AnyWgslData>>({
-      ...VIEW_PARAMS,
-      ...Object.fromEntries(numbers.map(([key]) => [key, d.f32])),
-      ...Object.fromEntries(paints.map(([key]) => [key, d.vec4f])),
+      ...drawing.fields,
       ...(mortal && {
         seed: d.f32,
         ...Object.fromEntries(Array.from({ length: kinds.length || 1 }, (_, kind) => [kindEnd(kind), d.u32])),
@@ -135,18 +120,9 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
       frame:
         (sys, { getCpuValue }) =>
         (frameParams) => {
-          const { aspect, dt } = readAgentFrame(frameParams);
           const [ends, seed] = [heads.ends(getCpuValue), getCpuValue('seed') as number];
-          const known = { params: {}, aspect, prop: getCpuValue } as Moment;
-          const tuned = Object.fromEntries(numbers.map(([key, onCpu]) => [key, onCpu(known)]));
-          const camera = sys.remember('camera', { yaw: 0 });
-          camera.yaw = (camera.yaw + (tuned['orbitRate'] ?? 0) * dt) % (2 * Math.PI);
           sys.writeParams({
-            ...viewParams(size ?? [aspect, 1], aspect, ends.at(-1)!, camera.yaw),
-            ...tuned,
-            ...Object.fromEntries(
-              paints.map(([key, paint]) => [key, typeof paint === 'string' ? getCpuValue(paint) : paint]),
-            ),
+            ...drawing.values(sys, frameParams, getCpuValue, size, ends.at(-1)!),
             ...Object.fromEntries(ends.map((end, kind) => [kindEnd(kind), end])),
             seed,
           });

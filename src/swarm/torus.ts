@@ -1,12 +1,10 @@
 import { d } from 'typegpu';
 import { agentSim } from '../core/authoring/agent-sim.ts';
 import { defineShader, type Definition } from '../core/authoring/definition.ts';
-import { readAgentFrame } from '../core/authoring/frame.ts';
 import type { Moment } from '../core/authoring/kernel.ts';
 import { checkPropNeeds } from '../core/authoring/needs.ts';
 import type { PropSpec } from '../core/authoring/props.ts';
 import { checkChoice, checkKeys, checkNumber, show } from '../core/check.ts';
-import { transformColor } from '../core/color.ts';
 import { integrate } from '../core/motion/integrator.ts';
 import { spawnKernel } from '../core/motion/spawn.ts';
 import { everythingIn, keptColumns, toBehaviors } from '../core/parts/action.ts';
@@ -15,9 +13,9 @@ import { random } from '../core/parts/random.ts';
 import { needsOf, param, schemaOf, toValue, type Dims, type Input, type Tunable } from '../core/parts/value.ts';
 import type { Policy } from '../policy/policy.ts';
 import { swarmLayout } from './layout.ts';
+import { lookParams } from './look-params.ts';
 import { arrows, type Look } from './looks.ts';
 import { propSpecs, type SwarmProp, type SwarmProps } from './props.ts';
-import { VIEW_PARAMS, viewParams } from './view.ts';
 import { shownWorldOnly, withWorlds, WORLD_PARAMS, worldProps, worldSeeds, type WorldProps } from './worlds.ts';
 
 export interface TorusOptions<Given, Own> {
@@ -87,40 +85,39 @@ export function torus<
   checkKeys(`${name}'s spawn`, 'option', spawn, ['pos', 'vel']);
   const forces = toBehaviors(`${name}'s policy`, [options.policy].flat());
 
-  const paints = Object.entries(look.paints).map(
-    ([key, paint]) => [key, typeof paint === 'string' ? transformColor(paint) : paint.prop] as const,
+  const stored = Object.entries(columns).map(
+    ([key, input]) => [key, toValue(`${name}'s column "${key}"`, input)] as const,
   );
-  const colorProps = paints.flatMap(([, paint]) => (typeof paint === 'string' ? [paint] : []));
-  const specs: Record<string, PropSpec<never>> = propSpecs(name, options.props ?? {}, count, colorProps);
-  const brought = new Set(everythingIn(forces).map((each) => (each as Policy).props ?? {}));
+  const drawn = look.inputs.map((each) => toValue(`An option of ${look.name}`, each));
+  const everything = everythingIn([...forces, ...stored.map(([, value]) => value), ...drawn]);
+
+  const drawing = lookParams(look);
+  const specs: Record<string, PropSpec<never>> = propSpecs(name, options.props ?? {}, count, drawing.colorProps);
+  const brought = new Set(everything.map((each) => (each as Policy).props ?? {}));
   for (const [key, spec] of [worldProps(worlds), ...brought].flatMap(Object.entries)) {
     if (Object.hasOwn(specs, key))
       throw new TypeError(`${name} has two props named "${key}". Rename one; a neuralPolicy has the option \`prop\`.`);
     specs[key] = spec;
   }
-  const onCpu = (what: string, tunable: Tunable, min?: number): ((moment: Moment) => number) => {
+  const propNeeds = (tunable: Tunable): void =>
+    checkPropNeeds(name, needsOf(toValue(name, tunable)), (prop) => specs[prop]?.default);
+  Object.values(look.numbers).forEach(propNeeds);
+  const secondsOf = (what: string, tunable: Tunable): ((moment: Moment) => number) => {
     const value = toValue(what, tunable);
-    checkPropNeeds(name, needsOf(value), (prop) => specs[prop]?.default);
+    propNeeds(tunable);
     if (!value.onCpu) throw new TypeError(`${what} is the same for every agent. Give a number or a prop().`);
-    if (typeof tunable === 'number') checkNumber(what, tunable, { min });
-    return (moment) => Math.max(value.onCpu!(moment), min ?? -Infinity);
+    if (typeof tunable === 'number') checkNumber(what, tunable, { min: 0 });
+    return (moment) => Math.max(value.onCpu!(moment), 0);
   };
-  const numbers = Object.entries(look.numbers).map(
-    ([key, each]) => [key, onCpu(`${look.name}'s ${key}`, each)] as const,
-  );
   const { dt = 0.01, velocityHalfLife = Infinity } = options;
-  const stepOf = onCpu(`${name}'s dt`, dt, 0);
+  const stepOf = secondsOf(`${name}'s dt`, dt);
   const halfLifeOf =
-    velocityHalfLife === Infinity ? undefined : onCpu(`${name}'s velocityHalfLife`, velocityHalfLife, 0);
+    velocityHalfLife === Infinity ? undefined : secondsOf(`${name}'s velocityHalfLife`, velocityHalfLife);
 
-  const fields = [...numbers.map(([key]) => [key, d.f32]), ...paints.map(([key]) => [key, d.vec4f])];
-  const Params = d.struct({ ...VIEW_PARAMS, ...OWN_PARAMS, ...Object.fromEntries(fields) }).$name('Params');
-  const stored = Object.entries(columns).map(
-    ([key, input]) => [key, toValue(`${name}'s column "${key}"`, input)] as const,
-  );
+  const Params = d.struct<Record<string, d.AnyWgslData>>({ ...drawing.fields, ...OWN_PARAMS }).$name('Params');
   const layout = withWorlds(
     swarmLayout(Params, {
-      ...keptColumns([...forces, ...stored.map(([, value]) => value)], dims),
+      ...keptColumns(everything, dims),
       ...Object.fromEntries(stored.map(([key, { type }]) => [key, schemaOf(type, dims)])),
     }),
   );
@@ -143,6 +140,7 @@ export function torus<
         dims,
         pos: spawn.pos ?? anywhere,
         vel: spawn.vel ?? random('velocity', { type: 'vec' }),
+        store: Object.assign({}, ...everything.map((each) => each.starts)),
       }),
     },
     update: {
@@ -174,22 +172,15 @@ export function torus<
       frame: (sys, { getCpuValue }) => {
         const seedsFor = worldSeeds();
         return (frameParams) => {
-          const { aspect, dt: tick } = readAgentFrame(frameParams);
           const [each, many] = [sys.resolveCount(getCpuValue('count') as number, 0), getCpuValue('worlds') as number];
-          const known = { params: {}, aspect, prop: getCpuValue } as Moment;
-          const given = Object.fromEntries(numbers.map(([key, read]) => [key, read(known)]));
-          const camera = sys.remember('camera', { yaw: 0 });
-          camera.yaw = (camera.yaw + (given['orbitRate'] ?? 0) * tick) % (2 * Math.PI);
-          const colors = paints.map(([key, paint]) => [key, typeof paint === 'string' ? getCpuValue(paint) : paint]);
+          const known = { params: {}, prop: getCpuValue } as Moment;
           const step = stepOf(known);
           sys.writeParams({
-            ...viewParams(Array<number>(dims).fill(size), aspect, each, camera.yaw),
-            ...given,
-            ...Object.fromEntries(colors),
+            ...drawing.values(sys, frameParams, getCpuValue, Array<number>(dims).fill(size), each),
             worldSize: Math.max(each, 1),
             worlds: many,
             dt: step,
-            timeScale: step / tick,
+            timeScale: step / frameParams.dt,
             friction: halfLifeOf && step > 0 ? -Math.expm1((-Math.LN2 * step) / halfLifeOf(known)) / step : 0,
             pivot: size / 2,
           });

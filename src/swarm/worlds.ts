@@ -19,6 +19,7 @@ export interface WorldProps {
 export const WORLD_PARAMS = { worldSize: d.u32, worlds: d.u32 };
 
 const ROSTER: Roster = {
+  capacity: (prop) => Math.round(prop('count') as number) * (prop('worlds') as number),
   worlds: { size: '$.params.worldSize', count: ({ params }) => params['worlds'] as number },
   seed: (slot) => `$.seeds[${slot} / $.params.worldSize]`,
 };

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'playwright/test';
 import { captureCanvas, inkOf, test } from './stage.ts';
 
-test.use({ viewport: { width: 360, height: 700 } });
+// With reduced motion the flock holds still, which leaves a software adapter to the training.
+test.use({ viewport: { width: 360, height: 700 }, contextOptions: { reducedMotion: 'reduce' } });
 
 test('the neural page trains, saves and opens weights, and renders a video', async ({ page }) => {
   const button = (name: string) => page.getByRole('button', { name, exact: true });
@@ -27,14 +28,17 @@ test('the neural page trains, saves and opens weights, and renders a video', asy
   await expect(page.getByRole('status')).toContainText('flax.safetensors');
 
   await button('Use the trained ones').click();
+  await page.getByLabel('Length of the video').selectOption('1 second');
   await button('Render a video').click();
-  await expect(page.getByRole('link', { name: 'Download it' })).toBeVisible({ timeout: 150_000 });
-  const { duration, inks, moved } = await page.locator('video').evaluate(async (video: HTMLVideoElement) => {
+  await expect(page.getByRole('link', { name: 'Download it' })).toBeVisible();
+  const { duration, inks, moved, ground } = await page.locator('video').evaluate(async (video: HTMLVideoElement) => {
     await video.play();
     video.pause();
-    const context = new OffscreenCanvas(video.videoWidth, video.videoHeight).getContext('2d')!;
+    const context = new OffscreenCanvas(video.videoWidth, video.videoHeight).getContext('2d', {
+      willReadFrequently: true,
+    })!;
     const lit = [];
-    for (const seconds of [0.5, 4.5]) {
+    for (const seconds of [0.1, 0.9]) {
       video.currentTime = seconds;
       await new Promise((resolve) => video.addEventListener('seeked', resolve, { once: true }));
       context.drawImage(video, 0, 0);
@@ -44,11 +48,16 @@ test('the neural page trains, saves and opens weights, and renders a video', asy
     const share = (flags: boolean[]) => flags.filter(Boolean).length / flags.length;
     return {
       duration: video.duration,
+      ground: context
+        .getImageData(0, 0, video.videoWidth, 64)
+        .data.filter((_, at) => at % 4 === 1)
+        .toSorted()[video.videoWidth * 32],
       inks: lit.map(share),
       moved: share(lit[0]!.map((flag, at) => flag !== lit[1]![at])),
     };
   });
-  expect(duration).toBeCloseTo(151 / 30, 1);
+  expect(duration).toBeCloseTo(31 / 30, 1);
+  expect(Math.abs(ground! - 18)).toBeLessThan(5);
   for (const share of [...inks, moved]) expect(share > 0.005 && share < 0.3, `${share}`).toBe(true);
   await expect(page.getByRole('alert')).toBeHidden();
 });

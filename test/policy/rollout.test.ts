@@ -11,7 +11,8 @@ import {
 } from 'flockwork';
 import { describe, expect, test, vi } from 'vitest';
 import { device, liveSims, start } from '../support/gpu.ts';
-import { rows, sum } from '../support/numbers.ts';
+import { expectClose, rows, sum } from '../support/numbers.ts';
+import { biased, neuralReference, scatter } from './support.ts';
 
 describe('rollout', () => {
   const policy = classicPolicy({ perception: 0.3 });
@@ -35,6 +36,22 @@ describe('rollout', () => {
 
     await stepped.load(result.frames[1]!);
     expect((await stepped.read()).pos).toEqual(result.frames[1]!.pos);
+  });
+
+  test('marks the empty slots of a population, in which a neural policy sees only its own kind', async () => {
+    const [network, state] = [biased(), scatter(40, 1)];
+    const steering = neuralPolicy({ network, perception: 0.3, kind: 'fish' });
+    const kinds = { fish: { count: 0 }, weed: { count: 0 } };
+    const sim = await start(
+      swarm({ capacity: 50, world: [1, 1], edges: 'torus', kinds, steer: [], columns: { steering } }),
+    );
+    await sim.load({ ...state, kind: Array.from({ length: 40 }, (_, id) => Number(id >= 30)) });
+    await sim.kill([39]);
+    const { count, frames } = await rollout(sim, { ticks: 1, columns: ['steering'] });
+    const { alive, id, steering: found } = frames[1]!;
+    expect([count, [...id!].filter((_, slot) => alive![slot])]).toEqual([50, [...Array(39).keys()]]);
+    const fish = { pos: state.pos.subarray(0, 60), vel: state.vel.subarray(0, 60) };
+    expectClose(found!.subarray(0, 60), neuralReference(network, fish, { perception: 0.3 }), 1e-4);
   });
 
   test('takes its turn among calls that are not awaited', async () => {
