@@ -7,3 +7,4 @@ export { ParticleField } from './particle-field.ts';
 export { ParticleFlow } from './particle-flow.ts';
 export { Particles } from './particles/index.ts';
 export type { ParticleShape } from './particles/shape.ts';
+export { Ecosystem } from './ecosystem.ts';
