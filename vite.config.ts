@@ -44,7 +44,7 @@ const MODES: Record<string, ViteUserConfig> = {
   e2e: { optimizeDeps: { entries: ['demos/**/index.html', 'test/e2e/*.html'] }, server: { hmr: false, watch: null } },
   test: {
     test: {
-      include: ['test/**/*.test.ts'],
+      include: [process.env['npm_lifecycle_event'] === 'test:slow' ? 'test/**/*.slow.ts' : 'test/**/*.test.ts'],
       pool: 'forks',
       globalSetup: 'test/support/find-browser.ts',
       setupFiles: 'test/support/setup.ts',

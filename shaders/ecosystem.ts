@@ -177,7 +177,7 @@ export const Ecosystem = swarm({
   columns: { pace: 1.25, mood: 0 },
   maxSpeed: scaledBy('speed', column('pace'), param('sight')),
   maxForce: scaledBy('force', column('pace'), sights(3.5)),
-  cruiseFloor: 0.5,
+  cruiseFloor: byKind({ minnow: 0.4, hunter: 0.05 }),
   kinds: {
     minnow: {
       count: MINNOWS,

@@ -4,6 +4,7 @@ import { paint } from '../support/pictures.ts';
 import { flockParams, HEIGHT, neighborsEach, pileUp, standardLoad, WIDTH } from './load.ts';
 import { loadedFlock, runnerFor } from './ours.ts';
 import { peerRunner } from './peer.ts';
+import { life } from './life.ts';
 import { policies } from './policies.ts';
 import { time, type Runner } from './timing.ts';
 
@@ -210,5 +211,6 @@ export const CASES = {
   million: aMillion,
   tenfold,
   effects: everyEffect,
+  life,
   policies,
 };

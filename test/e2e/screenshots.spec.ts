@@ -79,6 +79,13 @@ const EFFECTS: Record<string, Omit<Scene, 'size' | 'page'> & { light?: object; t
     light: INK,
     tall: { shape: 'torus3D' },
   },
+  ecosystem: {
+    effect: 'Ecosystem',
+    ticks: 45,
+    props: { size: 1.4 },
+    light: { minnowColor: '#27408b', boltColor: '#e0245e', huntColor: '#e8650a', mossColor: '#3fb97f80' },
+    tall: { count: 900, size: 1.1 },
+  },
   neural: { effect: 'NeuralBoids', ticks: 40, props: { size: 2 }, light: INK, tall: { count: 1200, size: 1.3 } },
   murmuration: { effect: 'Murmuration', ticks: 20, props: { count: 40_000 }, light: { sky: 0, seed: 1 } },
 };
