@@ -10,6 +10,7 @@ const ENTRIES = {
   'flockwork/shaders': 'shaders/index.ts',
   'flockwork/element': 'src/web/element.ts',
   'flockwork/react': 'src/web/react.ts',
+  'flockwork/game': 'src/game/index.ts',
   'flockwork/testing': 'src/testing/index.ts',
 };
 
@@ -60,7 +61,7 @@ const DEMOS: ViteUserConfig = {
   build: {
     outDir: inProject('.cache/site'),
     emptyOutDir: true,
-    rolldownOptions: { input: ['demos/index.html', 'demos/neural/index.html'].map(inProject) },
+    rolldownOptions: { input: ['', 'neural/', 'guard/', 'shoal/', 'horde/', 'lesson/'].map((page) => inProject(`demos/${page}index.html`)) },
   },
 };
 

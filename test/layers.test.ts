@@ -7,17 +7,19 @@ const MAY_IMPORT = {
   gpu: [],
   image: [],
   core: ['gpu', 'image'],
-  forces: ['gpu', 'core'],
+  nav: ['core'],
+  forces: ['gpu', 'core', 'nav'],
   render: ['gpu', 'core'],
   policy: ['gpu', 'core'],
   spawns: ['core'],
   fluid: ['gpu', 'core'],
   shapes: ['image', 'core'],
   integrators: ['core', 'fluid'],
-  std: ['image', 'core', 'forces', 'render', 'spawns', 'fluid', 'shapes', 'integrators'],
+  std: ['image', 'core', 'nav', 'forces', 'render', 'spawns', 'fluid', 'shapes', 'integrators'],
   life: ['gpu', 'core'],
   tree: ['gpu', 'core'],
-  swarm: ['core', 'policy', 'render', 'life', 'tree'],
+  swarm: ['core', 'nav', 'forces', 'policy', 'render', 'life', 'tree'],
+  game: ['gpu', 'core', 'nav', 'forces'],
   web: ['gpu', 'image', 'core'],
   testing: ['gpu', 'core', 'web'],
 };
@@ -46,8 +48,9 @@ test.each(Object.entries(MAY_IMPORT))('src/%s imports only from below', (layer, 
   );
 });
 
-test.each(['shaders', 'demos'])('%s use the public entry points alone', (folder) => {
-  expect(
-    importsIn(folder).filter(({ path }) => !path.startsWith(`${folder}/`) && !/^flockwork(\/\w+)?$/.test(path)),
-  ).toEqual([]);
+test.each([
+  ['shaders', /^flockwork(\/\w+)?$/],
+  ['demos', /^(flockwork(\/\w+)?|three)$/],
+])('%s use the public entry points alone', (folder, allowed) => {
+  expect(importsIn(folder).filter(({ path }) => !path.startsWith(`${folder}/`) && !allowed.test(path))).toEqual([]);
 });

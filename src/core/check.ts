@@ -44,7 +44,8 @@ export function checkKeys(owner: string, noun: string, given: object, known: rea
   }
   const unknown = Object.keys(given).find((key) => !known.includes(key));
   if (unknown === undefined) return;
-  const close = known.find((key) => editDistance(key.toLowerCase(), unknown.toLowerCase()) <= 2);
+  const distance = (key: string): number => editDistance(key.toLowerCase(), unknown.toLowerCase());
+  const close = [0, 1, 2].map((most) => known.find((key) => distance(key) === most)).find(Boolean);
   const fix = close ? `Did you mean "${close}"?` : `It has: ${known.join(', ') || 'none'}.`;
   throw new TypeError(`${owner} has no ${noun} ${show(unknown)}. ${fix}`);
 }

@@ -5,7 +5,7 @@ import { derived, type Tunable } from '../core/parts/value.ts';
 export interface BehaviorOptions {
   /** Default 1. */
   readonly weight?: Tunable | undefined;
-  /** With `blend: 'priority'`, higher ones claim the force budget first. Default: 3 for safety, 2 for flocking, 1 for goals. */
+  /** With `blend: 'priority'`, higher ones claim the force budget first. Default: 3 for safety, 2 for flocking, 1 for goals. `Infinity` is outside it. */
   readonly priority?: number | undefined;
 }
 
@@ -20,7 +20,8 @@ export function behavior(
   force: () => Force,
 ): Force {
   checkKeys(name, 'option', options, [...known, 'weight', 'priority']);
-  const priority = checkNumber(`${name}'s priority`, options.priority ?? usual);
+  const { priority = usual } = options;
+  if (priority !== Infinity) checkNumber(`${name}'s priority`, priority);
   const weight = derived([options.weight ?? 1], (given) => given, undefined, `${name}'s weight`);
   return { name, type: 'vec', priority, inputs: [force(), weight], emit: ([pull, scale]) => `${pull} * ${scale}` };
 }

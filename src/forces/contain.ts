@@ -7,8 +7,8 @@ import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
 
 export interface ContainOptions extends BehaviorOptions {
   /** The corners of the box. Default: the world's. */
-  readonly min?: Place | readonly Tunable[];
-  readonly max?: Place | readonly Tunable[];
+  readonly min?: Place | readonly Tunable[] | Value<AnyVec>;
+  readonly max?: Place | readonly Tunable[] | Value<AnyVec>;
   /** The depth of the zone in which the push sets in. Default: a tenth of the box's shortest side. */
   readonly margin?: Tunable;
 }
@@ -18,6 +18,7 @@ export function contain(options: ContainOptions = {}): Force {
   return behavior('contain', options, ['min', 'max', 'margin'], PRIORITY.safety, () => {
     const corner = (which: 'min' | 'max'): Value<AnyVec> => {
       const given = options[which];
+      if (given && 'emit' in given) return given;
       return given ? toMover('contain', given).pos : { type: 'vec', emit: (_, { space }) => space?.[which] ?? 'Vec()' };
     };
     return part({
@@ -32,7 +33,7 @@ export function contain(options: ContainOptions = {}): Force {
       // Each agent has a margin of its own, or a flock would line up along the wall.
       force: `
   let margin = max(select(input.margin, input.shortest * 0.1, input.margin < 0.0) * mix(0.6, 1.4, input.caution), 1e-9);
-  let stop = agent.pos + agent.vel * length(agent.vel) / max(2.0 * agent.maxForce, 1e-12);
+  let stop = agent.pos + agent.vel * (agent.interval + length(agent.vel) * agent.mass / max(2.0 * agent.maxForce, 1e-12));
   let inward = max(input.low + margin - stop, Vec()) - max(stop - input.high + margin, Vec());
   return limit(inward * 1.5 / margin, 1.0) * agent.maxForce;`,
     });

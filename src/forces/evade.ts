@@ -1,14 +1,15 @@
 import type { Force } from '../core/parts/part.ts';
-import { toMover, type Target } from '../core/parts/target.ts';
+import type { Target } from '../core/parts/target.ts';
 import { behavior, PRIORITY } from './behavior.ts';
 import { awayFrom } from './flee.ts';
+import { aimAt } from './level.ts';
 import { foreseen, type ChaseOptions } from './pursue.ts';
 import { steerWithin } from './seek.ts';
 
 /** Flees from where a moving target is about to be. */
 export function evade(target: Target, options: ChaseOptions = {}): Force {
   return behavior('evade', options, ['radius', 'prediction'], PRIORITY.goal, () => {
-    const mover = toMover('evade', target);
+    const mover = aimAt('evade', target);
     return steerWithin('evade', awayFrom(foreseen(mover, options.prediction)), mover, options.radius);
   });
 }

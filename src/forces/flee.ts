@@ -1,9 +1,10 @@
 import { std } from 'typegpu';
 import { part, type Force } from '../core/parts/part.ts';
 import { randomDirection } from '../core/parts/random.ts';
-import { offsetTo, toMover, type Target } from '../core/parts/target.ts';
+import { offsetTo, type Target } from '../core/parts/target.ts';
 import type { AnyVec, Value } from '../core/parts/value.ts';
 import { behavior, PRIORITY } from './behavior.ts';
+import { aimAt } from './level.ts';
 import { steerWithin, type TargetOptions } from './seek.ts';
 
 /** The opposite of an offset. An agent right on top of a threat picks a way of its own. */
@@ -21,7 +22,7 @@ export function awayFrom(offset: Value<AnyVec>): Value<AnyVec> {
 /** Flies straight away from a target, at top speed. */
 export function flee(target: Target, options: TargetOptions = {}): Force {
   return behavior('flee', options, ['radius'], PRIORITY.goal, () => {
-    const mover = toMover('flee', target);
+    const mover = aimAt('flee', target);
     return steerWithin('flee', awayFrom(offsetTo(mover.pos)), mover, options.radius);
   });
 }

@@ -1,9 +1,10 @@
 import { part, type Force } from '../core/parts/part.ts';
-import { toMover, type Target } from '../core/parts/target.ts';
+import type { Target } from '../core/parts/target.ts';
 import type { Tunable } from '../core/parts/value.ts';
 import { unit } from '../core/parts/vector.ts';
 import { closeOn } from './arrive.ts';
 import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
+import { aimAt } from './level.ts';
 import { usualSight } from './steer-along.ts';
 
 export interface LeaderOptions extends BehaviorOptions {
@@ -14,7 +15,7 @@ export interface LeaderOptions extends BehaviorOptions {
 /** Keeps station behind a target, at its speed. Add `separate`, or followers share one spot. */
 export function leader(target: Target, options: LeaderOptions = {}): Force {
   return behavior('leader', options, ['behind'], PRIORITY.group, () => {
-    const mover = toMover('leader', target);
+    const mover = aimAt('leader', target);
     const station = part({
       name: 'station',
       inputs: { pos: mover.pos, vel: mover.vel, behind: options.behind ?? usualSight() },

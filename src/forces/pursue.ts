@@ -1,8 +1,9 @@
 import { std } from 'typegpu';
 import { part, type Force } from '../core/parts/part.ts';
-import { offsetTo, toMover, type Mover, type Target } from '../core/parts/target.ts';
+import { offsetTo, type Mover, type Target } from '../core/parts/target.ts';
 import type { AnyVec, Tunable, Value } from '../core/parts/value.ts';
 import { behavior, PRIORITY } from './behavior.ts';
+import { aimAt } from './level.ts';
 import { steerWithin, type TargetOptions } from './seek.ts';
 
 export interface ChaseOptions extends TargetOptions {
@@ -26,7 +27,7 @@ export function foreseen({ pos, vel }: Mover, prediction: Tunable = 1): Value<An
 /** Seeks where a moving target is about to be. */
 export function pursue(target: Target, options: ChaseOptions = {}): Force {
   return behavior('pursue', options, ['radius', 'prediction'], PRIORITY.goal, () => {
-    const mover = toMover('pursue', target);
+    const mover = aimAt('pursue', target);
     return steerWithin('pursue', foreseen(mover, options.prediction), mover, options.radius);
   });
 }

@@ -1,9 +1,10 @@
 import { std } from 'typegpu';
 import { UNLIMITED } from '../core/motion/agent-kernel.ts';
 import { part, type Force } from '../core/parts/part.ts';
-import { offsetTo, toMover, type Mover, type Target } from '../core/parts/target.ts';
+import { offsetTo, type Mover, type Target } from '../core/parts/target.ts';
 import type { AnyVec, Tunable, Value } from '../core/parts/value.ts';
 import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
+import { aimAt } from './level.ts';
 import { steerAlong } from './steer-along.ts';
 
 export interface TargetOptions extends BehaviorOptions {
@@ -32,7 +33,7 @@ export function steerWithin(
 /** Flies at a target at top speed, and so overshoots it. To stop there, use `arrive`. */
 export function seek(target: Target, options: TargetOptions = {}): Force {
   return behavior('seek', options, ['radius'], PRIORITY.goal, () => {
-    const mover = toMover('seek', target);
+    const mover = aimAt('seek', target);
     return steerWithin('seek', offsetTo(mover.pos), mover, options.radius);
   });
 }

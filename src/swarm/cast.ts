@@ -5,6 +5,7 @@ import { byKind, ofKind } from '../core/parts/kinds.ts';
 import { part } from '../core/parts/part.ts';
 import { random, randomDirection } from '../core/parts/random.ts';
 import { derived, toValue, type Input, type Tunable, type Value } from '../core/parts/value.ts';
+import { ground } from '../forces/ground.ts';
 import { forest, type Forest } from '../tree/forest.ts';
 import { checkNode } from '../tree/nodes.ts';
 import { NATURE_OPTIONS, type Kind, type Nature, type SwarmOptions } from './options.ts';
@@ -15,7 +16,7 @@ const MAX_KINDS = 8;
 export interface Cast {
   readonly behaviors: readonly Behavior[];
   readonly brain: Forest | undefined;
-  readonly traits: Record<'maxSpeed' | 'maxForce', Tunable> & Record<'mass' | 'tickEvery', Tunable | undefined>;
+  readonly traits: Record<'maxSpeed' | 'maxForce', Tunable> & Record<'panicSpeed' | 'mass' | 'tickEvery', Tunable | undefined>;
   readonly pos: Input;
   readonly vel: Input;
   /** Columns: their first values, and what is written to them each tick. */
@@ -72,6 +73,7 @@ export function castOf(name: string, options: SwarmOptions<unknown>, world: Requ
   const listed = (key: 'steer' | 'life'): Behavior[] =>
     natures.flatMap(([kind, nature]) => {
       const behaviors = toBehaviors(`${kind ? `the kind "${kind}"` : name}'s ${key}`, nature[key] ?? []);
+      if (key === 'steer' && nature.ground !== undefined) behaviors.push(ground(nature.ground));
       return kind && behaviors.length > 0 ? [onlyFor(kind, behaviors)] : behaviors;
     });
 
@@ -98,6 +100,9 @@ export function castOf(name: string, options: SwarmOptions<unknown>, world: Requ
     traits: {
       maxSpeed,
       maxForce: pick<Tunable, Tunable>((nature) => nature.maxForce, usualForce),
+      panicSpeed: natures.some(([, nature]) => nature.panicSpeed !== undefined)
+        ? pick<Tunable, Tunable>((nature) => nature.panicSpeed, maxSpeed)
+        : undefined,
       mass: pick<Tunable, undefined>((nature) => nature.mass, undefined),
       tickEvery: pick<Tunable, undefined>((nature) => nature.tickEvery, undefined),
     },

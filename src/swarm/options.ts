@@ -3,6 +3,7 @@ import type { IntegratorOptions } from '../core/motion/integrator.ts';
 import type { Behavior } from '../core/parts/action.ts';
 import type { Prop } from '../core/parts/live.ts';
 import type { Dims, Input, Tunable } from '../core/parts/value.ts';
+import type { Ground } from '../nav/height-map.ts';
 import type { TreeNode } from '../tree/nodes.ts';
 import type { Look } from './looks.ts';
 import type { SwarmProps } from './props.ts';
@@ -13,6 +14,10 @@ export interface Nature {
   readonly maxSpeed?: Tunable;
   /** Units per second². Default: 3.5 × `maxSpeed`. */
   readonly maxForce?: Tunable;
+  /** The top speed while a `repulsor` has an agent in a panic. Default: `maxSpeed`. */
+  readonly panicSpeed?: Tunable;
+  /** Makes walkers of them: a `heightMap`, or a level. 3D only. */
+  readonly ground?: Ground;
   /** Forces are divided by it. Default 1. */
   readonly mass?: Tunable;
   /** Steering is worked out on every nth tick, and held between. Default 1. */
@@ -60,7 +65,7 @@ export interface SwarmOptions<Given>
   readonly look?: Look;
 }
 
-export const NATURE_OPTIONS = ['maxSpeed', 'maxForce', 'mass', 'tickEvery', 'spawn', 'brain', 'steer', 'life'];
+export const NATURE_OPTIONS = ['maxSpeed', 'maxForce', 'panicSpeed', 'ground', 'mass', 'tickEvery', 'spawn', 'brain', 'steer', 'life'];
 
 export const SWARM_OPTIONS = [
   ...NATURE_OPTIONS,

@@ -1,12 +1,12 @@
 import { d } from 'typegpu';
 import type { Kernel } from '../authoring/kernel.ts';
-import type { Layout } from '../authoring/needs.ts';
+import { columnType, type Layout } from '../authoring/needs.ts';
 import { checkChoice, checkKeys, show } from '../check.ts';
 import { checkForce, isAction, perform, type Behavior } from '../parts/action.ts';
 import { sumOf, type Force } from '../parts/part.ts';
 import { randomDirection } from '../parts/random.ts';
 import type { Scope } from '../parts/scope.ts';
-import { derived, fixedStep, schemaOf, toValue, type Dims, type Input, type Tunable } from '../parts/value.ts';
+import { column, derived, fixedStep, schemaOf, toValue, type Dims, type Input, type Tunable } from '../parts/value.ts';
 import { agentKernel } from './agent-kernel.ts';
 import { stateIn } from './state.ts';
 import { edgeRule, EDGES, spaceOf, type Edges, type World } from './world.ts';
@@ -41,6 +41,8 @@ export interface IntegratorOptions {
   readonly dt?: Tunable;
   /** Units per second. Default: no limit. */
   readonly maxSpeed?: Tunable;
+  /** The top speed while a repulsor has the agent in a panic. Default: `maxSpeed`. */
+  readonly panicSpeed?: Tunable | undefined;
   /** What parts see as `agent.maxForce`. It bounds each rule, not their sum. */
   readonly maxForce?: Tunable;
   /** Forces are divided by it. Default 1. */
@@ -68,6 +70,7 @@ const OPTIONS = [
   'restitution',
   'dt',
   'maxSpeed',
+  'panicSpeed',
   'maxForce',
   'mass',
   'tickEvery',
@@ -84,7 +87,8 @@ const OPTIONS = [
  */
 export function integrate(owner: string, layout: Layout, options: IntegratorOptions): Kernel {
   checkKeys(owner, 'option', options, OPTIONS);
-  const { forces, world, maxSpeed, maxForce, mass, tickEvery, cruiseFloor, drag, flow, agitation } = options;
+  const maxSpeed = topSpeed(owner, layout, options);
+  const { forces, world, maxForce, mass, tickEvery, cruiseFloor, drag, flow, agitation } = options;
   if (!Array.isArray(forces)) throw new TypeError(`${owner}'s forces are ${show(forces)}. Give an array of parts.`);
   if (!world && options.edges !== 'open')
     throw new TypeError(`${owner} needs a world, such as \`world: { max: [param('domainX'), 1] }\`.`);
@@ -135,6 +139,14 @@ export function integrate(owner: string, layout: Layout, options: IntegratorOpti
       return { body: steps.join('\n  ') };
     },
   );
+}
+
+/** The column `_panic` holds the time at which a panic ends. It fades over its last half second. */
+function topSpeed(owner: string, layout: Layout, { maxSpeed, panicSpeed }: IntegratorOptions): Tunable | undefined {
+  if (maxSpeed === undefined || panicSpeed === undefined || !columnType(layout, '_panic')) return maxSpeed;
+  const blended = (calm: string, fast: string, until: string): string =>
+    `mix(${calm}, ${fast}, saturate((${until} - $.clock.time) * 2.0))`;
+  return derived([maxSpeed, panicSpeed, column('_panic')], blended, undefined, `${owner}'s panicSpeed`);
 }
 
 /** The WGSL name of the blended forces. */

@@ -20,6 +20,8 @@ export interface Mover {
   readonly vel: Value<AnyVec>;
   /** 1, or 0 while there is nothing there. */
   readonly present: Tunable;
+  /** Set if the CPU knows where it is. */
+  readonly locate?: (moment: Moment, dims: Dims) => Place | null | undefined;
 }
 
 /**
@@ -148,6 +150,7 @@ function moving(what: string, locate: (moment: Moment, dims: Dims) => Place | nu
     emit: (_, scope) => `${scope.live(lives[scope.dims], row)}.${'xyz'.slice(0, scope.dims)}`,
   });
   return {
+    locate,
     pos: vector(0),
     vel: vector(1),
     present: { type: d.f32, emit: (_, scope) => `${scope.live(lives[scope.dims])}.w` },

@@ -1,0 +1,32 @@
+import type { Agent } from '../core/parts/agent.ts';
+import type { Code } from '../core/parts/code.ts';
+import { part, type Force } from '../core/parts/part.ts';
+import type { Dims, Inputs, InputValues, Vec } from '../core/parts/value.ts';
+import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
+
+export interface CustomOptions<Given extends Inputs> extends BehaviorOptions {
+  /** Errors call it this. Default `'custom'`. */
+  readonly name?: string | undefined;
+  /** What the code finds in `input`. */
+  readonly inputs?: Given;
+}
+
+/**
+ * A force of your own, with a weight and a priority: WGSL, or a function marked `'use gpu'`.
+ * A result that is not finite counts as none, so that it cannot spread through a flock.
+ *
+ * @example
+ * custom('return -agent.vel * input.rate;', { inputs: { rate: 0.5 } })
+ */
+export function custom<const Given extends Inputs = Record<never, never>, D extends Dims = 2>(
+  force: Code<(agent: Agent<D>, input: InputValues<Given, D>) => Vec<D>>,
+  options: CustomOptions<Given> = {},
+): Force {
+  return behavior('custom', options, ['name', 'inputs'], PRIORITY.goal, () => ({
+    type: 'vec',
+    inputs: [part<Given, D>({ name: options.name ?? 'custom', inputs: options.inputs ?? ({} as Given), force })],
+    // By its bits, since a compiler may assume that no float is NaN. The bound, 2^60, also keeps its square finite.
+    emit: ([given], { dims }) =>
+      `select(Vec(), ${given}, all((bitcast<vec${dims}u>(${given}) & vec${dims}u(0x7fffffffu)) < vec${dims}u(0x5d800000u)))`,
+  }));
+}
