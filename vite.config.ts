@@ -61,7 +61,11 @@ const DEMOS: ViteUserConfig = {
   build: {
     outDir: inProject('.cache/site'),
     emptyOutDir: true,
-    rolldownOptions: { input: ['', 'neural/', 'guard/', 'shoal/', 'horde/', 'lesson/'].map((page) => inProject(`demos/${page}index.html`)) },
+    rolldownOptions: {
+      input: ['', 'neural/', 'guard/', 'shoal/', 'horde/', 'lesson/'].map((page) =>
+        inProject(`demos/${page}index.html`),
+      ),
+    },
   },
 };
 

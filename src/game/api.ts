@@ -72,6 +72,8 @@ export interface Traits {
   readonly mass?: number;
   /** The top speed in a panic. Default: `maxSpeed`. */
   readonly panicSpeed?: number;
+  /** The least speed, as a share of the top speed. A flock's rules alone settle at about half. Default 0. */
+  readonly cruiseFloor?: number;
   /** Radians per second that the pose may turn. Default: no limit. */
   readonly turnRate?: number;
   /** Radians that the pose may point up or down. Default π / 2. 3D only. */

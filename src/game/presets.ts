@@ -45,6 +45,7 @@ export const presets = {
     preset('shoal', given, 2.5, (speed) => ({
       maxForce: speed * 5,
       panicSpeed: speed * 2.5,
+      cruiseFloor: 0.7,
       turnRate: 9,
       maxPitch: 0.7,
       behaviors: [
@@ -69,13 +70,14 @@ export const presets = {
     preset('bird', given, 9, (speed) => ({
       maxForce: speed * 2,
       panicSpeed: speed * 1.5,
+      cruiseFloor: 0.8,
       turnRate: 4,
       maxPitch: 0.5,
       bank: 0.9,
       behaviors: [
         { kind: 'avoid' },
         { kind: 'flock', radius: speed, separationRadius: speed * 0.25, nearest: 7, alignment: 2.5, cohesion: 0.7 },
-        roam(0.6, 0.3, 0.6),
+        roam(0.6, 0.3, 0.35),
       ],
     })),
 

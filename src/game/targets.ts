@@ -36,7 +36,6 @@ export class Targets extends Registry<GameTarget, Tracked> implements Table {
     this.states.forEach((tracked, index) => {
       if (!tracked) return;
       const before = tracked.point;
-      tracked.point = tracked.agent = undefined;
       try {
         locate(tracked, dims);
         tracked.error = undefined;
@@ -62,6 +61,7 @@ export class Targets extends Registry<GameTarget, Tracked> implements Table {
 }
 
 function locate(tracked: Tracked, dims: Dims): void {
+  tracked.point = tracked.agent = undefined;
   const found = typeof tracked.target === 'function' ? tracked.target() : tracked.target;
   if (found === null || found === undefined) return;
   if (found instanceof Member) {

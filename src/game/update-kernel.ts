@@ -83,7 +83,7 @@ export function updateKernel({ layout, dims, stock, blend }: KernelOptions, bran
     (typeof TRAITS)[number],
     Value<number>
   >;
-  const { maxSpeed, maxForce, mass, panicSpeed, tickEvery } = traits;
+  const { maxSpeed, maxForce, mass, panicSpeed, cruiseFloor, tickEvery } = traits;
   const surface = shelf(traits.ground);
   const surround = { obstacles: shelf(SHELF.obstacles), mask: column('_group', { type: d.u32 }) };
   const only = (who: string, behaviors: readonly Behavior[]): Action => ({
@@ -106,6 +106,7 @@ export function updateKernel({ layout, dims, stock, blend }: KernelOptions, bran
     maxForce,
     mass,
     panicSpeed,
+    cruiseFloor,
     tickEvery,
   });
 }

@@ -16,7 +16,8 @@ const MAX_KINDS = 8;
 export interface Cast {
   readonly behaviors: readonly Behavior[];
   readonly brain: Forest | undefined;
-  readonly traits: Record<'maxSpeed' | 'maxForce', Tunable> & Record<'panicSpeed' | 'mass' | 'tickEvery', Tunable | undefined>;
+  readonly traits: Record<'maxSpeed' | 'maxForce', Tunable> &
+    Record<'panicSpeed' | 'mass' | 'tickEvery', Tunable | undefined>;
   readonly pos: Input;
   readonly vel: Input;
   /** Columns: their first values, and what is written to them each tick. */

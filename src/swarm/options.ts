@@ -65,7 +65,18 @@ export interface SwarmOptions<Given>
   readonly look?: Look;
 }
 
-export const NATURE_OPTIONS = ['maxSpeed', 'maxForce', 'panicSpeed', 'ground', 'mass', 'tickEvery', 'spawn', 'brain', 'steer', 'life'];
+export const NATURE_OPTIONS = [
+  'maxSpeed',
+  'maxForce',
+  'panicSpeed',
+  'ground',
+  'mass',
+  'tickEvery',
+  'spawn',
+  'brain',
+  'steer',
+  'life',
+];
 
 export const SWARM_OPTIONS = [
   ...NATURE_OPTIONS,

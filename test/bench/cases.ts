@@ -7,10 +7,11 @@ import { peerRunner } from './peer.ts';
 import { life } from './life.ts';
 import { policies } from './policies.ts';
 import { time, type Runner } from './timing.ts';
+import { besideYuka } from './yuka.ts';
 
 export interface Row {
   name: string;
-  library: 'flockwork' | 'shaders';
+  library: 'flockwork' | 'shaders' | 'yuka';
   tickMs: number;
   frameMs?: number;
   passMs?: Record<string, number>;
@@ -213,4 +214,5 @@ export const CASES = {
   effects: everyEffect,
   life,
   policies,
+  yuka: besideYuka,
 };

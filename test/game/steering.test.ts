@@ -407,16 +407,18 @@ describe('spawning and changing', () => {
       nearest = Math.min(nearest, Math.hypot(hunter.pos.x - fish[0]!.pos.x, hunter.pos.y - fish[0]!.pos.y));
       furthest = Math.max(furthest, patrol.pos.x);
     }
-    const order = (agents, speed: number) =>
-      Math.hypot(...(['x', 'y'] as const).map((axis) => agents.reduce((total, { vel }) => total + vel[axis], 0))) /
-      24 /
-      speed;
-    expect([
-      order(fireflies, 0.8) < 0.5,
-      order(fish, 1.5) < 0.5,
-      order(shoal, 90) > 0.8,
-      order(birds, 9) > 0.8,
-    ]).toEqual([true, true, true, true]);
+    // The mean cosine between each one's heading and its nearest neighbour's.
+    const order = (agents) => {
+      const cosines = agents.map(({ pos, vel }) => {
+        const gap = (other) => Math.hypot(other.pos.x - pos.x, other.pos.y - pos.y);
+        const beside = agents.toSorted((a, b) => gap(a) - gap(b))[1].vel;
+        return Math.cos(Math.atan2(vel.y, vel.x) - Math.atan2(beside.y, beside.x));
+      });
+      return cosines.reduce((total, cosine) => total + cosine) / agents.length;
+    };
+    expect(Math.min(order(shoal), order(birds))).toBeGreaterThan(0.9);
+    expect(Math.max(order(fireflies), order(fish))).toBeLessThan(0.9);
+    expect(Math.min(...shoal.map(({ vel }) => Math.hypot(vel.x, vel.y)))).toBeGreaterThan(62.9);
     expect([nearest < 0.6, furthest > 2.7 && furthest < 3.2, patrol.pos.x < furthest]).toEqual([true, true, true]);
     expect(
       presets.fish({ behaviors: [{ kind: 'wander', rate: 9 }, { kind: 'align' }] }).behaviors!.map(({ kind }) => kind),

@@ -23,6 +23,7 @@ import {
   wander,
 } from 'flockwork';
 import * as effects from 'flockwork/shaders';
+import { everyBehavior } from '../game/every-behavior.ts';
 import { quadrants } from '../support/pictures.ts';
 import { Shoal } from '../support/shoal.ts';
 
@@ -51,6 +52,7 @@ const OTHERS = [
   }),
   swarm({ name: 'Deep', dims: 3, steer: [flock(), wander(), seek([0, 0, 0]), contain()], look: volume() }),
   torus({ name: 'Neural', policy: neuralPolicy({ network: randomNetwork() }) }),
+  { name: 'steering', run: everyBehavior },
   {
     name: 'rollout',
     async run(device) {

@@ -1,0 +1,84 @@
+import { mount, type Place } from 'flockwork';
+import { askedCount, disc, find, frameWorld, glow, onPause, pointIn, showProblem } from '../shared/scene.ts';
+import { createHorde } from './horde.ts';
+
+const tall = innerHeight > innerWidth;
+const { grid, field, Horde } = createHorde(tall);
+const pen = find<HTMLCanvasElement>('#walls').getContext('2d')!;
+const count = askedCount(200_000, 2_000_000);
+
+/** Until the visitor takes over, the beacon moves on every so many ticks. */
+const STOPS = [
+  [144, 45],
+  [16, 20],
+  [142, 74],
+  [18, 70],
+].map(([along = 0, across = 0]) => (tall ? { x: across, y: along } : { x: along, y: across }));
+const TICKS_AT_STOP = 780;
+let [ticks, touring, tool] = [0, true, 'wall'];
+let beacon: Place = STOPS[0]!;
+
+field.target = () => {
+  const stop = STOPS[Math.floor(ticks++ / TICKS_AT_STOP) % STOPS.length]!;
+  if (touring && stop !== beacon) {
+    beacon = stop;
+    drawWalls();
+  }
+  return beacon;
+};
+
+function drawWalls(): void {
+  frameWorld(pen, grid.cols, grid.rows);
+  const walls = new Path2D();
+  for (let row = 0; row < grid.rows; row++)
+    for (let col = 0; col < grid.cols; col++) if (!grid.walkable(col, row)) walls.rect(col, row, 1, 1);
+  Object.assign(pen, { strokeStyle: '#8f86b8', fillStyle: '#2b2540', lineWidth: 0.3 });
+  pen.stroke(walls);
+  pen.fill(walls);
+  pen.strokeStyle = '#2b2540';
+  pen.strokeRect(0, 0, grid.cols, grid.rows);
+  disc(pen, beacon.x, beacon.y, 9, glow(pen, beacon.x, beacon.y, 9, '#7df3ff', 0.8));
+  disc(pen, beacon.x, beacon.y, 1.1, '#ffffff');
+}
+
+/** Sets the cells under a square brush, all along a stroke. */
+function paint(from: Place, to: Place, walkable: boolean): void {
+  const [steps, half] = [Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) * 2) + 1, walkable ? 3 : 1];
+  for (let step = 0; step <= steps; step++) {
+    const [x, y] = [from.x + ((to.x - from.x) * step) / steps, from.y + ((to.y - from.y) * step) / steps].map(
+      Math.round,
+    ) as [number, number];
+    for (let row = Math.max(y - half, 0); row < Math.min(y + half, grid.rows); row++)
+      for (let col = Math.max(x - half, 0); col < Math.min(x + half, grid.cols); col++) grid.set(col, row, walkable);
+  }
+}
+
+let last: Place | undefined;
+function use(event: PointerEvent): void {
+  if (!event.buttons) return;
+  const point = pointIn(pen, event);
+  if (tool === 'beacon') [beacon, touring] = [point, false];
+  else paint((event.type === 'pointermove' && last) || point, point, tool === 'erase');
+  last = point;
+  drawWalls();
+}
+pen.canvas.addEventListener('pointerdown', use);
+pen.canvas.addEventListener('pointermove', use);
+pen.canvas.addEventListener('pointerleave', () => (last = undefined));
+new ResizeObserver(drawWalls).observe(pen.canvas);
+
+const tools = [...document.querySelectorAll<HTMLElement>('[data-tool]')];
+for (const button of tools) {
+  button.addEventListener('click', () => {
+    tool = button.dataset['tool']!;
+    for (const other of tools) other.ariaPressed = String(other === button);
+  });
+}
+find('#clear').addEventListener('click', () => {
+  for (let row = 0; row < grid.rows; row++) for (let col = 0; col < grid.cols; col++) grid.set(col, row, true);
+  drawWalls();
+});
+
+find('output').textContent = `${count.toLocaleString('en-US')} agents`;
+const view = mount(find<HTMLCanvasElement>('#horde'), Horde, { props: { count }, onError: showProblem });
+onPause((paused) => (paused ? view.pause() : view.play()));

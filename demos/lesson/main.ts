@@ -1,0 +1,77 @@
+import { createSim, requestDevice } from 'flockwork';
+import { animate, askedCount, find, pointIn, showProblem } from '../shared/scene.ts';
+import { drawLesson } from './draw.ts';
+import { Lesson, OPENING, RULES } from './rules.ts';
+
+const strengths = RULES.map(({ usual }) => usual);
+const switchedOn = RULES.map(() => false);
+const slider = find<HTMLInputElement>('input');
+/** The rule that the card is about, or -1 for the opening. */
+let topic = -1;
+
+const switches = RULES.map(({ name, color }, index) => {
+  const button = Object.assign(document.createElement('button'), { type: 'button', textContent: name });
+  button.style.setProperty('--accent', color);
+  button.addEventListener('click', () => {
+    switchedOn[index] = !switchedOn[index];
+    showTopic(index);
+  });
+  return find('nav').appendChild(button);
+});
+
+function showTopic(index: number): void {
+  topic = index;
+  const rule = RULES[index];
+  const { name, color, text } = rule ?? OPENING;
+  find('section').style.setProperty('--accent', color);
+  find('h2').textContent = rule ? `${index + 1}. ${name}` : name;
+  find('#text').textContent = text;
+  find('label').style.visibility = rule ? 'visible' : 'hidden';
+  find('label span').textContent = rule?.slider ?? '';
+  Object.assign(slider, { max: rule?.most, step: 'any', value: strengths[index], disabled: !switchedOn[index] });
+  find<HTMLButtonElement>('#back').disabled = index < 0;
+  find<HTMLButtonElement>('#next').disabled = index === RULES.length - 1;
+  switches.forEach((button, each) => (button.ariaPressed = String(switchedOn[each])));
+}
+
+function goTo(index: number): void {
+  switchedOn.fill(false).fill(true, 0, index + 1);
+  showTopic(index);
+}
+
+find('#back').addEventListener('click', () => goTo(topic - 1));
+find('#next').addEventListener('click', () => goTo(topic + 1));
+slider.addEventListener('input', () => (strengths[topic] = slider.valueAsNumber));
+goTo(-1);
+
+async function main(): Promise<void> {
+  const pen = find<HTMLCanvasElement>('canvas').getContext('2d')!;
+  // The page draws the birds itself, so the simulation needs only the canvas's shape.
+  const shape = (): [number, number] => [
+    Math.round((256 * pen.canvas.clientWidth) / Math.max(pen.canvas.clientHeight, 99)) || 1,
+    256,
+  ];
+  const count = Math.max(askedCount(Math.round(shape()[0] / 2.4), 3000), 1);
+  const sim = await createSim(await requestDevice(), Lesson, { props: { birds: count }, size: shape() });
+  let [birds, chosen, due] = [await sim.read(), 0, 0];
+
+  pen.canvas.addEventListener('pointerdown', (event) => {
+    const { x, y } = pointIn(pen, event);
+    const gapTo = (index: number): number => Math.hypot(birds.pos[index * 2]! - x, birds.pos[index * 2 + 1]! - y);
+    for (let index = 0; index < count; index++) if (gapTo(index) < gapTo(chosen)) chosen = index;
+  });
+
+  await animate(async (seconds) => {
+    const settings = Object.fromEntries(
+      RULES.map(({ key, off }, index) => [key, switchedOn[index] ? strengths[index]! : off]),
+    );
+    sim.set(settings);
+    sim.resize(...shape());
+    const ticks = Math.max(Math.round((due += seconds * 60)), 0);
+    due -= ticks;
+    [, birds] = await Promise.all([sim.step(ticks), sim.read()]);
+    drawLesson(pen, birds, sim.size[0] / sim.size[1], chosen, settings);
+  });
+}
+
+main().catch(showProblem);

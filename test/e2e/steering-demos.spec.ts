@@ -1,0 +1,82 @@
+import { expect, type Page } from 'playwright/test';
+import { captureCanvas, inkOf, openStage, test } from './stage.ts';
+
+test.use({ viewport: { width: 380, height: 560 } });
+
+/** The page draws something, moves, fits a phone, and has nothing to complain of. */
+async function expectAlive(page: Page) {
+  await expect.poll(async () => inkOf(await captureCanvas(page))).toBeGreaterThan(0.01);
+  const first = await captureCanvas(page);
+  await expect.poll(async () => (await captureCanvas(page)).equals(first)).toBe(false);
+  await expect(page.getByRole('button', { name: 'Pause' })).toBeInViewport({ ratio: 1 });
+  await expect(page.getByRole('link', { name: 'flockwork' })).toHaveAttribute('href', '../');
+  await expect(page.getByRole('alert')).toBeHidden();
+}
+
+test('a worker and the main thread give the same bytes', async ({ page }) => {
+  await openStage(page);
+  const [inWorker, inPage, otherSeed] = await page.evaluate(async () => {
+    const url = '/test/e2e/steering-worker.ts';
+    const worker = new Worker(url, { type: 'module' });
+    const answer = new Promise((resolve) => worker.addEventListener('message', ({ data }) => resolve(data)));
+    const { playScene } = await import(url);
+    return [await answer, await playScene(5), await playScene(6)];
+  });
+  expect(inWorker).toEqual(inPage);
+  expect(inWorker.slice(-400)).not.toEqual(otherSeed.slice(-400));
+});
+
+test('guard: the garden is patrolled', async ({ page }) => {
+  await page.goto('/demos/guard/?count=8');
+  await expect(page.locator('output')).toHaveText('Gems 0 · Caught 0');
+  await expectAlive(page);
+});
+
+test('shoal: three.js draws the fish', async ({ page }) => {
+  await page.goto('/demos/shoal/?count=60');
+  await expect(page.locator('output')).toContainText('60 fish');
+  await expectAlive(page);
+});
+
+test('horde: it runs, and the visitor can draw a wall', async ({ page }) => {
+  await page.goto('/demos/horde/?count=1500');
+  await expectAlive(page);
+  await page.getByRole('button', { name: 'Clear' }).click();
+  const isWallInMiddle = () =>
+    page
+      .locator('#walls')
+      .evaluate(
+        (canvas) => canvas.getContext('2d').getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data[3] === 255,
+      );
+  expect(await isWallInMiddle()).toBe(false);
+  const { x, y, width, height } = (await page.locator('#walls').boundingBox())!;
+  await page.mouse.move(x + width * 0.4, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.6, y + height / 2);
+  expect(await isWallInMiddle()).toBe(true);
+});
+
+test('lesson: the rules come on one by one', async ({ page }) => {
+  await page.goto('/demos/lesson/?count=40');
+  for (const [index, name] of [
+    'Cohesion',
+    'Separation',
+    'Alignment',
+    'Field of view',
+    'Wander',
+    'Predator',
+  ].entries()) {
+    await page.getByRole('button', { name: 'Next' }).click();
+    await expect(page.locator('h2')).toContainText(name);
+    await expect(page.getByRole('button', { pressed: true })).toHaveCount(index + 1);
+  }
+  await expectAlive(page);
+});
+
+test('without WebGPU each page says so', async ({ page }) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, 'gpu', { value: undefined }));
+  for (const name of ['guard', 'shoal', 'horde', 'lesson']) {
+    await page.goto(`/demos/${name}/`);
+    await expect(page.getByRole('alert')).toContainText('WebGPU is not available');
+  }
+});
