@@ -60,11 +60,11 @@ export const SlimeMould = swarm({
   maxSpeed: 0.14,
   cruiseFloor: 1,
   props: {
-    reach: slider(0.022, 0.005, 0.08, 'Feeler length'),
+    reach: slider(0.018, 0.005, 0.08, 'Feeler length'),
     spread: slider(28, 5, 90, 'Feeler angle'),
     turning: slider(15, 0, 60, 'Turning'),
     crowding: slider(9, 2, 40, 'Thickest vein'),
-    scouts: slider(0.3, 0, 0.7, 'Scouting'),
+    scouts: slider(0.42, 0, 0.7, 'Scouting'),
     fade: slider(3, 0.3, 10, 'Fading'),
     thin: '#6a2bd9',
     thick: '#ffd76a',
