@@ -17,7 +17,9 @@ const [THIEF, CALM, ALARMED] = ['#63f0d2', '#ffc866', '#ff5566'];
 /** How tall walls look. */
 const RISE = 7;
 
-const [paving, walls, coping] = [[new Path2D(), new Path2D(), new Path2D()], new Path2D(), new Path2D()];
+const shades = (): Path2D[] => [new Path2D(), new Path2D(), new Path2D()];
+const anyOf = (paths: readonly Path2D[]): Path2D => paths[Math.floor(Math.random() * paths.length)]!;
+const [paving, walls, coping] = [shades(), new Path2D(), shades()];
 for (let row = 0; row < grid.rows; row++) {
   for (let col = 0; col < grid.cols; col++) {
     const [x, y] = [col * CELL, row * CELL];
@@ -28,11 +30,12 @@ for (let row = 0; row < grid.rows; row++) {
         [0, 16],
         [16, 16],
       ] as const)
-        paving[Math.floor(Math.random() * 3)]!.roundRect(x + dx + 0.6, y + dy + 0.6, 14.8, 14.8, 2);
+        anyOf(paving).roundRect(x + dx + 0.6, y + dy + 0.6, 14.8, 14.8, 2);
       continue;
     }
     walls.rect(x, y, CELL, CELL);
-    coping.rect(x, y, CELL, CELL - (grid.walkable(col, row + 1) || row === grid.rows - 1 ? RISE : 0));
+    const depth = CELL - (grid.walkable(col, row + 1) || row === grid.rows - 1 ? RISE : 0);
+    anyOf(coping).roundRect(x + 0.4, y + 0.4, CELL - 0.8, depth - 0.8, 2);
   }
 }
 
@@ -93,7 +96,7 @@ function drawPerson(pen: Pen, agent: SteeringAgent<2>, size: number, coat: strin
 }
 
 function drawBird(pen: Pen, size: number, beat: number, color: string): void {
-  const span = size * (0.78 + 0.3 * Math.sin(beat));
+  const span = size * (1.15 + 0.3 * Math.sin(beat));
   pen.beginPath();
   pen.moveTo(size * 0.6, 0);
   pen.quadraticCurveTo(size * 0.3, span * 0.7, -size * 0.4, span);
@@ -118,7 +121,7 @@ export function drawGarden(pen: Pen, { time, thief, guards, birds, owl, gems }: 
   disc(pen, thief.handle!.x, thief.handle!.y, 32, glow(pen, thief.handle!.x, thief.handle!.y, 32, THIEF, 0.3));
   pen.globalCompositeOperation = 'source-over';
   fill(pen, walls, '#1b2542');
-  fill(pen, coping, '#31406b');
+  coping.forEach((stones, shade) => fill(pen, stones, ['#2d3b63', '#31406b', '#2a375d'][shade]!));
 
   Object.assign(pen, { lineWidth: 1.5, lineCap: 'round', lineJoin: 'round' }).setLineDash([0.1, 5]);
   drawRoute(pen, thief, `${THIEF}cc`);
@@ -132,7 +135,7 @@ export function drawGarden(pen: Pen, { time, thief, guards, birds, owl, gems }: 
 
   for (const bird of birds) at(pen, bird, () => drawBird(pen, 5, time * 11 + bird.id, '#00000040'), 12, 20);
   for (const bird of birds)
-    at(pen, bird, () => drawBird(pen, 5.5, time * 11 + bird.id, bird.panicking ? '#ffffff' : '#aebfe6cc'));
+    at(pen, bird, () => drawBird(pen, 5.5, time * 11 + bird.id, bird.panicking ? '#ffffff' : '#c4d3f5'));
   at(pen, owl, () => drawBird(pen, 13, time * 4, '#00000040'), 16, 26);
   at(pen, owl, () => drawBird(pen, 14, time * 4, '#e6d5bd'));
 }

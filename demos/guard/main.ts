@@ -4,7 +4,7 @@ import { drawGarden, type Garden } from './draw.ts';
 import { grid, HEIGHT, LAMP_REACH, LAMP_SPREAD, placesOf, WIDTH } from './level.ts';
 
 const gap = (a: Place, b: Place): number => Math.hypot(a.x - b.x, a.y - b.y);
-const anywhere = (): Place => ({ x: Math.random() * WIDTH, y: Math.random() * HEIGHT });
+const aloft = (): Place => ({ x: WIDTH * 0.6 + Math.random() * 110, y: HEIGHT * 0.6 + Math.random() * 110 });
 const sprite = ({ x, y }: Place): { x: number; y: number; rot: number } => ({ x, y, rot: 0 });
 
 async function main(): Promise<void> {
@@ -40,11 +40,15 @@ async function main(): Promise<void> {
 
   const sky = { kind: 'contain', min: { x: 0, y: 0 }, max: { x: WIDTH, y: HEIGHT } } as const;
   const birds = steering.flock2d(
-    presets.bird({ maxSpeed: 70, pos: anywhere, behaviors: [sky] }),
-    Array.from({ length: askedCount(70, 3000) }, () => sprite(home)),
+    presets.bird({
+      maxSpeed: 70,
+      pos: aloft,
+      behaviors: [sky, { kind: 'flock', radius: 90, separationRadius: 16, separation: 3, alignment: 2.2 }],
+    }),
+    Array.from({ length: askedCount(48, 3000) }, () => sprite(home)),
   );
   const owl = steering.spawn2d(
-    presets.hunter({ handle: sprite(anywhere()), maxSpeed: 58, target: () => birds[0], behaviors: [sky] }),
+    presets.hunter({ handle: sprite(home), maxSpeed: 58, target: () => birds[0], behaviors: [sky] }),
   );
   steering.agents2d.repulsor({ follow: owl, radius: 80, strength: 700 });
 

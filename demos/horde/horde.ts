@@ -1,15 +1,7 @@
-import {
-  arrows,
-  flow,
-  grid2d,
-  param,
-  part,
-  sense,
-  swarm,
-  type Definition,
-  type GoalField,
-  type NavGrid,
-} from 'flockwork';
+import { arrows, flow, grid2d, part, sense, swarm, type Definition, type GoalField, type NavGrid } from 'flockwork';
+
+/** How many each would jostle with, if they were spread evenly. */
+const NEIGHBORS = 14;
 
 /** Ruins: long walls with gates, and pillars between them. `along` runs down the long side. */
 function isRuin(along: number, across: number): boolean {
@@ -26,7 +18,10 @@ function isRuin(along: number, across: number): boolean {
   return pillars.some(([x, y]) => Math.max(Math.abs(along + 0.5 - x), Math.abs(across + 0.5 - y)) < 4);
 }
 
-export function createHorde(tall: boolean): {
+export function createHorde(
+  tall: boolean,
+  count: number,
+): {
   grid: NavGrid;
   field: GoalField;
   Horde: Definition<{ count: number; seed: number }>;
@@ -36,7 +31,7 @@ export function createHorde(tall: boolean): {
   const field = grid.flowField(null, { radius: 0.2 });
 
   // Unlike `separate`, this grows with the crush, so a crowd queues at a gate instead of squeezing into a line.
-  const sight = param('sight');
+  const sight = Math.sqrt((cols * rows * NEIGHBORS) / (Math.PI * Math.max(count, 1000)));
   const crush = sense({
     name: 'crush',
     radius: sight,
@@ -44,10 +39,11 @@ export function createHorde(tall: boolean): {
     type: 'vec',
     sum: 'return other.offset / input.sight - unit(other.offset);',
   });
-  const jostle = part({ name: 'jostle', inputs: { crush, sight }, force: 'return input.crush * 14.0 / input.sight;' });
+  const jostle = part({ name: 'jostle', inputs: { crush, sight }, force: 'return input.crush * 36.0 / input.sight;' });
 
   const Horde = swarm({
     name: 'Horde',
+    count,
     world: [cols, rows],
     maxSpeed: 15,
     maxForce: 60,

@@ -3,9 +3,9 @@ import { askedCount, disc, find, frameWorld, glow, onPause, pointIn, showProblem
 import { createHorde } from './horde.ts';
 
 const tall = innerHeight > innerWidth;
-const { grid, field, Horde } = createHorde(tall);
+const count = askedCount(200_000, 1_000_000);
+const { grid, field, Horde } = createHorde(tall, count);
 const pen = find<HTMLCanvasElement>('#walls').getContext('2d')!;
-const count = askedCount(200_000, 2_000_000);
 
 /** Until the visitor takes over, the beacon moves on every so many ticks. */
 const STOPS = [
@@ -14,7 +14,7 @@ const STOPS = [
   [142, 74],
   [18, 70],
 ].map(([along = 0, across = 0]) => (tall ? { x: across, y: along } : { x: along, y: across }));
-const TICKS_AT_STOP = 780;
+const TICKS_AT_STOP = 540;
 let [ticks, touring, tool] = [0, true, 'wall'];
 let beacon: Place = STOPS[0]!;
 
@@ -80,5 +80,5 @@ find('#clear').addEventListener('click', () => {
 });
 
 find('output').textContent = `${count.toLocaleString('en-US')} agents`;
-const view = mount(find<HTMLCanvasElement>('#horde'), Horde, { props: { count }, onError: showProblem });
+const view = mount(find<HTMLCanvasElement>('#horde'), Horde, { onError: showProblem });
 onPause((paused) => (paused ? view.pause() : view.play()));

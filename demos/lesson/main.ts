@@ -1,6 +1,6 @@
 import { createSim, requestDevice } from 'flockwork';
 import { animate, askedCount, find, pointIn, showProblem } from '../shared/scene.ts';
-import { drawLesson } from './draw.ts';
+import { drawLesson, placeOf } from './draw.ts';
 import { Lesson, OPENING, RULES } from './rules.ts';
 
 const strengths = RULES.map(({ usual }) => usual);
@@ -51,13 +51,17 @@ async function main(): Promise<void> {
     Math.round((256 * pen.canvas.clientWidth) / Math.max(pen.canvas.clientHeight, 99)) || 1,
     256,
   ];
-  const count = Math.max(askedCount(Math.round(shape()[0] / 2.4), 3000), 1);
+  const count = Math.max(askedCount(Math.round(shape()[0] / 5), 3000), 1);
   const sim = await createSim(await requestDevice(), Lesson, { props: { birds: count }, size: shape() });
   let [birds, chosen, due] = [await sim.read(), 0, 0];
+  const view = { width: 1, x: birds.pos[0]!, y: birds.pos[1]! };
 
   pen.canvas.addEventListener('pointerdown', (event) => {
     const { x, y } = pointIn(pen, event);
-    const gapTo = (index: number): number => Math.hypot(birds.pos[index * 2]! - x, birds.pos[index * 2 + 1]! - y);
+    const gapTo = (index: number): number => {
+      const [ownX, ownY] = placeOf(birds, index, view);
+      return Math.hypot(ownX - x, ownY - y);
+    };
     for (let index = 0; index < count; index++) if (gapTo(index) < gapTo(chosen)) chosen = index;
   });
 
@@ -70,7 +74,12 @@ async function main(): Promise<void> {
     const ticks = Math.max(Math.round((due += seconds * 60)), 0);
     due -= ticks;
     [, birds] = await Promise.all([sim.step(ticks), sim.read()]);
-    drawLesson(pen, birds, sim.size[0] / sim.size[1], chosen, settings);
+    // The view trails the chosen bird, by ticks, so that the two move together.
+    view.width = sim.size[0] / sim.size[1];
+    const [[x, y], ease] = [placeOf(birds, chosen, view), 1 - 0.97 ** ticks];
+    view.x += (x - view.width / 2) * ease;
+    view.y += (y - 0.5) * ease;
+    drawLesson(pen, birds, view, chosen, settings);
   });
 }
 

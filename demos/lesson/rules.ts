@@ -1,8 +1,8 @@
 import { align, cohere, evade, nearest, prop, pursue, separate, swarm, wander } from 'flockwork';
 
 /** In heights of the canvas. */
-export const SIGHT = { radius: 0.13, personal: 0.04, hawk: 0.22 };
-export const TOP_SPEED = 0.17;
+export const SIGHT = { radius: 0.22, personal: 0.075, hawk: 0.3 };
+export const TOP_SPEED = 0.24;
 
 export interface Rule {
   /** The prop that it sets. Its force is in the column of that name plus `Force`. */

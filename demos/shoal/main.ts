@@ -95,7 +95,7 @@ async function main(): Promise<void> {
     camera.fov = camera.aspect < 1 ? 72 : 48;
     camera.updateProjectionMatrix();
     view.yaw += seconds * 0.04;
-    camera.position.setFromSphericalCoords(23, Math.PI / 2 - view.pitch, view.yaw).y += 6;
+    camera.position.setFromSphericalCoords(20, Math.PI / 2 - view.pitch, view.yaw).y += 6;
     camera.lookAt(0, 7, 0);
     renderer.render(scene, camera);
   });

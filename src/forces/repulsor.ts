@@ -17,9 +17,10 @@ export const PANIC_SECONDS = 1.5;
 export const startled = (until: string, push: string, seconds: string): string =>
   `max(${until}, select(0.0, $.clock.time + ${seconds}, length(${push}) > agent.maxForce))`;
 
-/** From 1 in a panic to 0 when calm, to colour by. It needs a repulsor. */
+/** From 1 in a panic to 0 when calm, to colour by. */
 export const panic: Value<number> = {
   type: d.f32,
+  keeps: { _panic: d.f32 },
   inputs: [/* @__PURE__ */ column('_panic')],
   emit: ([until]) => `saturate((${until} - $.clock.time) * 2.0)`,
 };

@@ -8,6 +8,7 @@ export class Heap implements Table {
   readonly #sizes = new Map<number, number>();
   /** Offsets by size. Sizes are powers of two, so that a freed run soon finds a taker. */
   readonly #free = new Map<number, number[]>();
+  readonly #retired = new Set<number>();
 
   add(numbers: ArrayLike<number>): number {
     const size = 2 ** Math.ceil(Math.log2(Math.max(numbers.length, 8)));
@@ -28,10 +29,17 @@ export class Heap implements Table {
     this.version++;
   }
 
+  /** The run stays as it is until `recycle`, since rows on the GPU may still point at it. */
   remove(offset: number): void {
-    const size = this.#sizes.get(offset);
-    if (size === undefined) return;
-    this.#sizes.delete(offset);
-    if (!this.#free.get(size)?.push(offset)) this.#free.set(size, [offset]);
+    if (this.#sizes.has(offset)) this.#retired.add(offset);
+  }
+
+  recycle(): void {
+    for (const offset of this.#retired) {
+      const size = this.#sizes.get(offset)!;
+      this.#sizes.delete(offset);
+      if (!this.#free.get(size)?.push(offset)) this.#free.set(size, [offset]);
+    }
+    this.#retired.clear();
   }
 }

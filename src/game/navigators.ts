@@ -62,11 +62,14 @@ export class Navigators {
     if (!due || this.#members.size === 0) return;
 
     const { size, progress } = ROW[dims];
-    const watched = [...this.#members].map(({ slot, course }) => ({
-      slot,
-      state: course!.state,
-      quarry: course!.target.agent?.slot,
-    }));
+    // One that a target function has just placed is not on the GPU yet.
+    const watched = [...this.#members]
+      .filter(({ placedSince }) => placedSince < Infinity)
+      .map(({ slot, course }) => ({
+        slot,
+        state: course!.state,
+        quarry: course!.target.agent?.slot,
+      }));
     this.awaited = request((rows) => {
       const posIn = (slot: number): Triple => [
         rows[slot * size]!,

@@ -182,8 +182,9 @@ export class System {
     return true;
   }
 
-  /** Runs the game's own functions, which may spawn, change or remove agents. */
+  /** After `flush`. Runs the game's own functions, which may spawn, change or remove agents. */
   readWorld(): void {
+    this.stock.heap.recycle();
     if (this.members.length === 0) return;
     const { report } = this.#shared;
     this.stock.targets.refresh(this.dims, 1 / this.programs.engine.settings.tickRate, report);
