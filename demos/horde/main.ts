@@ -3,7 +3,7 @@ import { askedCount, disc, find, frameWorld, glow, onPause, pointIn, showProblem
 import { createHorde } from './horde.ts';
 
 const tall = innerHeight > innerWidth;
-const count = askedCount(200_000, 1_000_000);
+const count = askedCount(200_000, 500_000);
 const { grid, field, Horde } = createHorde(tall, count);
 const pen = find<HTMLCanvasElement>('#walls').getContext('2d')!;
 

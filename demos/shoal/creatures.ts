@@ -107,7 +107,7 @@ export function sharkMesh(): Mesh {
       ...[-1, 1].map((side) => [0.05 * side, -0.03, 0.23, 0.25 * side, -0.13, 0.05, 0.05 * side, -0.04, 0.11]),
       ...[-1, 1].map((side) => [0.02 * side, -0.04, -0.12, 0.08 * side, -0.09, -0.2, 0.02 * side, -0.03, -0.19]),
     ],
-    back: '#55697a',
+    back: '#36434f',
     belly: '#e9f1f2',
   });
   return new Mesh(

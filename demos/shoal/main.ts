@@ -4,7 +4,7 @@ import { animate, askedCount, find, fitCanvas, showProblem } from '../shared/sce
 import { fishMesh, sharkMesh } from './creatures.ts';
 import { clock, ROCKS, seabed, seaScene } from './sea.ts';
 
-const [CALM, STARTLED] = [new Color('#ffffff'), new Color('#ffc97a').multiplyScalar(1.7)];
+const [CALM, STARTLED] = [new Color('#ffffff'), new Color(5.5, 2.6, 1.3)];
 
 async function main(): Promise<void> {
   const steering = await createSteering(await requestDevice(), { seed: 11, onError: showProblem });

@@ -21,9 +21,9 @@ export interface Frame {
   readonly rows: Float32Array;
 }
 
-/** With this many frames on their way, the GPU is behind, and more ticks would only add lag. */
-const MAX_IN_FLIGHT = 3;
-const FRAMES_KEPT = MAX_IN_FLIGHT + 2;
+/** A healthy browser answers in up to three frames. With this many on their way, more ticks would only add lag. */
+const MAX_IN_FLIGHT = 6;
+const FRAMES_KEPT = MAX_IN_FLIGHT;
 
 /** The latest poses on the CPU. Staging buffers and arrays are used again. */
 export class Mirror {

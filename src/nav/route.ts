@@ -12,11 +12,13 @@ export function checkPlace(what: string, place: unknown): [x: number, y: number,
   if (typeof place !== 'object' || place === null || !('x' in place))
     throw new TypeError(`${what} is ${show(place)}. Give { x, y } or { x, y, z }.`);
   const { x, y, z = 0 } = place as Place;
-  const check = (axis: string, value: number): number =>
-    Math.abs(checkNumber(`${what}'s ${axis}`, value)) <= 1e15
-      ? value
-      : checkNumber(`${what}'s ${axis}`, value, { min: -1e15, max: 1e15 });
-  return [check('x', x), check('y', y), check('z', z)];
+  return [checkAxis(what, 'x', x), checkAxis(what, 'y', y), checkAxis(what, 'z', z)];
+}
+
+/** It runs for every target on every tick, so it words a message only when there is one. */
+function checkAxis(what: string, axis: string, value: number): number {
+  if (typeof value === 'number' && Math.abs(value) <= 1e15) return value;
+  return checkNumber(`${what}'s ${axis}`, value, Number.isFinite(value) ? { min: -1e15, max: 1e15 } : {});
 }
 
 /** The stamp tells an agent that its progress was along another route. */
