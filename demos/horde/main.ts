@@ -34,6 +34,7 @@ function drawWalls(): void {
     for (let col = 0; col < grid.cols; col++) if (!grid.walkable(col, row)) walls.rect(col, row, 1, 1);
   Object.assign(pen, { strokeStyle: '#8f86b8', fillStyle: '#2b2540', lineWidth: 0.3 });
   pen.stroke(walls);
+  // oxlint-disable-next-line unicorn/no-array-fill-with-reference-type -- a canvas, not an array
   pen.fill(walls);
   pen.strokeStyle = '#2b2540';
   pen.strokeRect(0, 0, grid.cols, grid.rows);

@@ -13,6 +13,7 @@ function dart(pen: Pen, x: number, y: number, angle: number, size: number, color
   pen.rotate(angle);
   pen.scale(size, size);
   pen.fillStyle = color;
+  // oxlint-disable-next-line unicorn/no-array-fill-with-reference-type -- a canvas, not an array
   pen.fill(DART);
   pen.restore();
 }
