@@ -13,7 +13,7 @@ export interface ColumnBuffer {
 
 /** The agents in place on the GPU, one row each. */
 export interface AgentBuffers {
-  /** How many rows to draw. */
+  /** How many rows to draw. Where agents can die, skip those whose column `_alive` is 0. */
   readonly rows: number;
   /** Seconds by which the moment last drawn lies before these rows: draw at `pos - vel * lag` to match it. */
   readonly lag: number;
