@@ -5,18 +5,11 @@ import { createSim, createTrainer, polarization, randomNetwork, rollout, splitWo
 import { nodeDevice } from 'flockwork/testing';
 import { fitness, school, SETTINGS } from '../demos/neural/lesson.ts';
 
-/** Long steps find a flock, and short ones then take out its drift to one side. */
-const STAGES = [
-  SETTINGS,
-  { ...SETTINGS, sigma: 0.05, learningRate: 0.015 },
-  { ...SETTINGS, sigma: 0.02, learningRate: 0.003 },
-];
-
 /** Trains the weights of NeuralBoids from nothing, and tries them on worlds that they have not seen. */
 async function main(): Promise<void> {
   const { values: flags } = parseArgs({
     options: {
-      generations: { type: 'string', default: '60' },
+      generations: { type: 'string', default: '160' },
       seed: { type: 'string', default: '0' },
       out: { type: 'string', default: 'shaders/neural-boids/weights.json' },
     },
@@ -32,28 +25,21 @@ async function main(): Promise<void> {
   const { vendor, architecture, device: model, description } = device.adapterInfo;
   const adapter = [vendor, architecture, model, description].filter(Boolean).join(' ');
   console.log(adapter);
-  let trained = randomNetwork({ seed });
-  for (const [index, settings] of STAGES.entries()) {
-    const options = { ...settings, fitness, seed: seed * STAGES.length + index, props: { network: trained } };
-    const trainer = await createTrainer(device, school(), options);
-    for (let done = 0; done < generations; done++) {
-      const { generation, mean, best } = await trainer.step();
-      console.log(
-        `stage ${index + 1}, generation ${generation}: mean fitness ${mean.toFixed(3)}, best ${best.toFixed(3)}`,
-      );
-    }
-    trained = trainer.network;
-    trainer.destroy();
+  const untrained = randomNetwork({ seed });
+  const trainer = await createTrainer(device, school(), { ...SETTINGS, fitness, seed, props: { network: untrained } });
+  for (let done = 0; done < generations; done++) {
+    const { generation, mean, best } = await trainer.step();
+    console.log(`generation ${generation}: mean fitness ${mean.toFixed(3)}, best ${best.toFixed(3)}`);
   }
-  const about = { trainedBy: `npm run train -- --generations ${generations} --seed ${seed}`, stages: STAGES, adapter };
-  const shortened = (key: string, value: unknown): unknown =>
+  const about = { trainedBy: `npm run train -- --generations ${generations} --seed ${seed}`, ...SETTINGS, adapter };
+  const toFloat32 = (key: string, value: unknown): unknown =>
     key === 'kernel' || key === 'bias' ? (value as number[]).map((weight) => Number(weight.toPrecision(7))) : value;
-  writeFileSync(flags.out, `${JSON.stringify({ ...trained, about }, shortened)}\n`);
+  writeFileSync(flags.out, `${JSON.stringify({ ...trainer.network, about }, toFloat32)}\n`);
   console.log(`Wrote ${flags.out}`);
 
   const [worlds, ticks] = [8, 512];
   const random = Array.from({ length: worlds }, (_, world) => randomNetwork({ seed: seed + world }));
-  for (const [name, network] of Object.entries<Networks>({ trained, random })) {
+  for (const [name, network] of Object.entries<Networks>({ trained: trainer.network, random })) {
     const sim = await createSim(device, school(1), { props: { worlds, network }, size: [1, 1] });
     const runs = splitWorlds(await rollout(sim, { ticks, every: ticks }), worlds);
     const figures = runs.map(({ frames }) => polarization(frames[1]!.vel).toFixed(3));

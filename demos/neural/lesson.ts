@@ -55,21 +55,9 @@ function spacing(pos: Float32Array): number {
   return total / (pos.length / 2);
 }
 
-/** The flock's heading, in radians. */
-function course(vel: Float32Array): number {
-  const along = (axis: number): number => vel.reduce((total, speed, at) => total + (at % 2 === axis ? speed : 0), 0);
-  return Math.atan2(along(1), along(0));
-}
-
-/**
- * From 0 to 1: half for flying the same way, and half for neither crowding nor straying. The first half
- * counts for less if the flock turns, or it learns to fly in tight circles.
- */
+/** From 0 to 1: half for flying the same way, and half for neither crowding nor straying. */
 export function fitness({ frames }: Rollout): number {
-  const scores = frames.slice(2).map(({ pos, vel }, index) => {
-    const turn = Math.acos(Math.cos(course(vel) - course(frames[index + 1]!.vel)));
-    return (polarization(vel) * Math.exp(-turn) + spacing(pos)) / 2;
-  });
+  const scores = frames.slice(1).map(({ pos, vel }) => (polarization(vel) + spacing(pos)) / 2);
   return scores.reduce((total, score) => total + score) / scores.length;
 }
 

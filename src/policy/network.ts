@@ -103,7 +103,7 @@ function checkLayer(name: string, layer: Layer, inputs: number): Layer {
       // Far past where tanh is flat, and small enough that no sum overflows.
       if (typeof value === 'number' && Math.abs(value) <= 1e12) return value;
       throw new RangeError(
-        `The ${key} of the layer ${name} has ${show(value)} at index ${at}. Weights must be finite numbers within ±1e12.`,
+        `The ${key} of the layer ${name} has ${show(value)} at index ${at}. Give finite numbers within ±1e12, not in quotes.`,
       );
     });
   };

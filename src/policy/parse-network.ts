@@ -81,7 +81,7 @@ function parseJson(text: string): unknown {
       ? 'Save .pt and .npz files as safetensors first'
       : text.startsWith('<')
         ? 'It looks like a web page: check its address'
-        : "Give the file's content, as bytes if it is safetensors";
+        : "Give the file's content and nothing else, as bytes if it is safetensors";
     throw new SyntaxError(
       `These weights are neither safetensors nor JSON: they begin ${show(text.slice(0, 24))}. ${fix}.`,
     );
