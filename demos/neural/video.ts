@@ -17,15 +17,8 @@ export async function renderVideo<Props>(
     throw new Error('This browser cannot encode VP8 video. Try Chrome, Edge or Firefox.');
 
   const chunks: EncodedVideoChunk[] = [];
-  let fullRange = false;
   let failure: Error | undefined;
-  const encoder = new VideoEncoder({
-    output(chunk, metadata) {
-      chunks.push(chunk);
-      fullRange = metadata?.decoderConfig?.colorSpace?.fullRange ?? fullRange;
-    },
-    error: (error) => (failure = error),
-  });
+  const encoder = new VideoEncoder({ output: (chunk) => chunks.push(chunk), error: (error) => (failure = error) });
   try {
     encoder.configure(config);
     for (const [index, state] of frames.entries()) {
@@ -34,7 +27,12 @@ export async function renderVideo<Props>(
       const { data } = await sim.pixels();
       if (failure) throw failure;
       const timestamp = (index * 1e6) / framesPerSecond;
-      const frame = new VideoFrame(data, { format: 'RGBX', codedWidth: width, codedHeight: height, timestamp });
+      const frame = new VideoFrame(toI420(data, width), {
+        format: 'I420',
+        codedWidth: width,
+        codedHeight: height,
+        timestamp,
+      });
       encoder.encode(frame, { keyFrame: index % framesPerSecond === 0 });
       frame.close();
       onProgress((index + 1) / frames.length);
@@ -43,5 +41,23 @@ export async function renderVideo<Props>(
   } finally {
     if (encoder.state !== 'closed') encoder.close();
   }
-  return webm(chunks, { width, height, framesPerSecond, fullRange });
+  return webm(chunks, { width, height, framesPerSecond });
+}
+
+/**
+ * RGBA of even sides as BT.601 planes with levels from 16 to 235, which is all that VP8 can hold. Left to
+ * convert it themselves, browsers may use the full range, and dark colours then play as black.
+ */
+function toI420(rgba: Uint8ClampedArray, width: number): Uint8ClampedArray<ArrayBuffer> {
+  const pixels = rgba.length / 4;
+  const planes = new Float32Array(pixels * 1.5).fill(128);
+  for (let pixel = 0; pixel < pixels; pixel++) {
+    const [red, green, blue] = [rgba[pixel * 4]!, rgba[pixel * 4 + 1]!, rgba[pixel * 4 + 2]!];
+    const luma = 0.299 * red + 0.587 * green + 0.114 * blue;
+    const block = Math.floor(pixel / width / 2) * (width / 2) + ((pixel % width) >> 1);
+    planes[pixel] = 16 + (219 / 255) * luma;
+    planes[pixels + block]! += ((224 / 255) * (blue - luma)) / 1.772 / 4;
+    planes[pixels * 1.25 + block]! += ((224 / 255) * (red - luma)) / 1.402 / 4;
+  }
+  return new Uint8ClampedArray(planes);
 }

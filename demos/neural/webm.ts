@@ -2,8 +2,6 @@ export interface VideoShape {
   readonly width: number;
   readonly height: number;
   readonly framesPerSecond: number;
-  /** Whether the encoder used levels from 0 to 255, and not from 16 to 235. */
-  readonly fullRange: boolean;
 }
 
 type Bytes = readonly Uint8Array<ArrayBuffer>[];
@@ -43,18 +41,13 @@ const ID = {
   video: 0xe0,
   width: 0xb0,
   height: 0xba,
-  color: 0x55b0,
-  range: 0x55b9,
   cluster: 0x1f43b675,
   timestamp: 0xe7,
   block: 0xa3,
 };
 
 /** A WebM file of VP8 frames, in order. */
-export function webm(
-  chunks: readonly EncodedVideoChunk[],
-  { width, height, framesPerSecond, fullRange }: VideoShape,
-): Blob {
+export function webm(chunks: readonly EncodedVideoChunk[], { width, height, framesPerSecond }: VideoShape): Blob {
   const duration = new DataView(new ArrayBuffer(8));
   duration.setFloat64(0, (chunks.length * 1000) / framesPerSecond);
   const clusters = chunks.flatMap((chunk) => {
@@ -77,12 +70,7 @@ export function webm(
     element(ID.trackUid, 1),
     element(ID.trackType, 1),
     element(ID.codec, 'V_VP8'),
-    element(
-      ID.video,
-      element(ID.width, width),
-      element(ID.height, height),
-      element(ID.color, element(ID.range, fullRange ? 2 : 1)),
-    ),
+    element(ID.video, element(ID.width, width), element(ID.height, height)),
   );
   const segment = element(ID.segment, info, element(ID.tracks, track), clusters);
   return new Blob([...element(ID.header, element(ID.docType, 'webm')), ...segment], { type: 'video/webm' });
