@@ -70,6 +70,8 @@ export class Course {
     const seen: Sighting | null = placed ? { pos: placed } : due ? state.seen : null;
     if (!seen) return false;
     state.placed = state.seen = null;
+    // The target has just become an agent, which the next sighting will locate.
+    if (target.agent && !seen.quarry && !placed) return false;
     const goal = target.point ?? (target.agent && seen.quarry) ?? null;
     const from = toPlace(seen.pos, dims);
     let points: Place[] = [];

@@ -43,11 +43,11 @@ test('horde: it runs, and the visitor can draw a wall', async ({ page }) => {
   await expectAlive(page);
   await page.getByRole('button', { name: 'Clear' }).click();
   const isWallInMiddle = () =>
-    page
-      .locator('#walls')
-      .evaluate(
-        (canvas) => canvas.getContext('2d').getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data[3] === 255,
-      );
+    page.locator('#walls').evaluate((canvas) => {
+      const probe = new OffscreenCanvas(1, 1).getContext('2d')!;
+      probe.drawImage(canvas, -(canvas.width >> 1), -(canvas.height >> 1));
+      return probe.getImageData(0, 0, 1, 1).data[3] === 255;
+    });
   expect(await isWallInMiddle()).toBe(false);
   const { x, y, width, height } = (await page.locator('#walls').boundingBox())!;
   await page.mouse.move(x + width * 0.4, y + height / 2);

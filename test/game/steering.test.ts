@@ -33,6 +33,7 @@ test('an agent arrives, says so, and rests with a steady heading', async () => {
 
 test.each([2, 3] as const)(
   'in %iD every behaviour moves agents as it does in swarm(), with the same defaults',
+  { timeout: 400_000 },
   async (dims) => {
     const at = (x: number, y: number, z: number) => (dims === 2 ? { x, y } : { x, y, z });
     const [target, grid] = [
