@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import typegpu from 'unplugin-typegpu/vite';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
@@ -17,7 +18,7 @@ const ENTRIES = {
 /** A script with everything but Dawn in it, so that it can run on another machine or runtime. */
 const oneFile = (name: string, entry: string): ViteUserConfig => ({
   logLevel: 'error',
-  ssr: { noExternal: true, external: ['webgpu'] },
+  ssr: { noExternal: true, external: ['webgpu', 'playwright', 'pngjs', 'vite'] },
   build: {
     ssr: entry,
     outDir: `.cache/${name}`,
@@ -40,6 +41,7 @@ const MODES: Record<string, ViteUserConfig> = {
     },
   },
   train: oneFile('train', 'scripts/train.ts'),
+  pictures: oneFile('pictures', 'scripts/pictures.ts'),
   bench: oneFile('bench', 'test/bench/main.ts'),
   wgpu: oneFile('wgpu', 'test/package/on-wgpu.ts'),
   e2e: { optimizeDeps: { entries: ['demos/**/index.html', 'test/e2e/*.html'] }, server: { hmr: false, watch: null } },
@@ -55,17 +57,17 @@ const MODES: Record<string, ViteUserConfig> = {
   },
 };
 
+const PAGES = readdirSync(inProject('demos'), { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('index.html'))
+  .map((file) => inProject(`demos/${file}`));
+
 const DEMOS: ViteUserConfig = {
   root: 'demos',
   base: './',
   build: {
     outDir: inProject('.cache/site'),
     emptyOutDir: true,
-    rolldownOptions: {
-      input: ['', 'neural/', 'guard/', 'shoal/', 'horde/', 'lesson/'].map((page) =>
-        inProject(`demos/${page}index.html`),
-      ),
-    },
+    rolldownOptions: { input: PAGES },
   },
 };
 

@@ -50,7 +50,7 @@ test.each(Object.entries(MAY_IMPORT))('src/%s imports only from below', (layer, 
 
 test.each([
   ['shaders', /^flockwork(\/\w+)?$/],
-  ['demos', /^(flockwork(\/\w+)?|three)$/],
+  ['demos', /^(flockwork(\/\w+)?|three|tweakpane)$/],
 ])('%s use the public entry points alone', (folder, allowed) => {
   expect(importsIn(folder).filter(({ path }) => !path.startsWith(`${folder}/`) && !allowed.test(path))).toEqual([]);
 });

@@ -73,8 +73,9 @@ function rowOf(node: NodeCounts, everyone: number): HTMLElement {
 export function treePanel(view: Watched): TreePanel {
   if (typeof view?.playing !== 'boolean')
     throw new TypeError(`treePanel was given ${show(view)}. Give what mount() returned.`);
+  // A least width, so that the columns hold still as the counts change.
   const headings = Object.entries(STATUSES).map(([status, color]) =>
-    make('th', `padding:0 0 3px 8px;font-weight:400;text-align:right;color:${color}`, status),
+    make('th', `min-width:4.2em;padding:0 0 3px 8px;font-weight:400;text-align:right;color:${color}`, status),
   );
   const body = make('tbody', '');
   const element = make(

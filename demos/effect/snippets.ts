@@ -1,0 +1,99 @@
+import type { Definition } from 'flockwork';
+import { shownKeys } from './link.ts';
+import type { Scene } from './presets.ts';
+
+/** A picture in copied code: the text of an SVG, or the name of the visitor's own file. */
+export type Picture = { readonly svg: string } | { readonly file: string };
+
+export interface Snippets {
+  readonly js: string;
+  readonly element: string;
+  readonly react: string;
+}
+
+/** A JavaScript literal that is also safe inside a `<script>`. */
+function literal(value: unknown): string {
+  if (typeof value !== 'string') return String(value);
+  const escaped = JSON.stringify(value).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'");
+  return `'${escaped.replaceAll(/<(?=\/script|!--)/gi, '\\x3c')}'`;
+}
+
+function attribute(key: string, value: unknown): string {
+  const name = key.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  return `${name}="${String(value).replaceAll(/[&"<>\r\n]/g, (sign) => `&#${sign.charCodeAt(0)};`)}"`;
+}
+
+const lines = (...parts: (string | string[])[]): string => `${parts.flat().join('\n')}\n`;
+const indent = (spaces: number, texts: string[]): string[] => texts.map((text) => ' '.repeat(spaces) + text);
+
+/** Code that shows a scene, in each of the three ways. Props at their defaults are left out, unless those depend on the GPU. */
+export function snippetsFor(definition: Definition, { props, background }: Scene, picture?: Picture): Snippets {
+  const { name, props: specs } = definition;
+  const entries = shownKeys(definition)
+    .filter((key) => props[key] !== specs[key]!.default || specs[key]!.defaultByGpu)
+    .map((key): [string, unknown] => [key, props[key]]);
+
+  const source =
+    picture && ('svg' in picture ? picture.svg.replaceAll(/\s+/g, ' ').trim() : `/${encodeURIComponent(picture.file)}`);
+  const advice =
+    picture &&
+    ('svg' in picture ? 'Any image URL can take the place of this SVG.' : 'Serve your picture at this address.');
+  const asShape = source !== undefined && 'shapeSdfUrl' in specs;
+  const asChild = source !== undefined && !asShape;
+  const declared = source ? [`// ${advice}`, `const picture = ${literal(source)};`] : [];
+  const fields = [
+    ...entries.map(([key, value]) => `${key}: ${literal(value)},`),
+    ...(asShape ? ['shapeSdfUrl: picture,'] : []),
+  ];
+  const style = `display: block; width: 100%; height: 100vh; background: ${background}`;
+  const imported = `import { ${name} } from 'flockwork/shaders';`;
+
+  return {
+    js: lines(
+      "import { mount } from 'flockwork';",
+      imported,
+      '',
+      declared,
+      "const canvas = document.body.appendChild(document.createElement('canvas'));",
+      `canvas.style.cssText = '${style}';`,
+      '',
+      `mount(canvas, ${name}, {`,
+      fields.length > 0 ? ['  props: {', ...indent(4, fields), '  },'] : [],
+      asChild ? '  child: picture,' : [],
+      '});',
+    ),
+    element: lines(
+      source ? `<!-- ${advice} -->` : [],
+      '<flockwork-canvas',
+      indent(2, [
+        attribute('effect', name),
+        ...entries.map(([key, value]) => attribute(key, value)),
+        ...(source ? [attribute(asShape ? 'shapeSdfUrl' : 'child', source)] : []),
+        attribute('style', style),
+      ]),
+      '></flockwork-canvas>',
+      '',
+      '<script type="module">',
+      indent(2, ["import { defineElement } from 'flockwork/element';", imported, `defineElement({ ${name} });`]),
+      '</script>',
+    ),
+    react: lines(
+      "import { Flockwork } from 'flockwork/react';",
+      imported,
+      '',
+      source ? [...declared, ''] : [],
+      'export default function Hero() {',
+      '  return (',
+      '    <Flockwork',
+      indent(6, [
+        `effect={${name}}`,
+        ...(fields.length > 0 ? ['props={{', ...indent(2, fields), '}}'] : []),
+        ...(asChild ? ['child={picture}'] : []),
+        `style={{ display: 'block', width: '100%', height: '100vh', background: '${background}' }}`,
+      ]),
+      '    />',
+      '  );',
+      '}',
+    ),
+  };
+}

@@ -1,0 +1,70 @@
+import { existsSync, readFileSync } from 'node:fs';
+import * as shaders from 'flockwork/shaders';
+import { expect, test } from 'vitest';
+import { standardAgents, standardFlock } from '../../demos/bench/load.ts';
+import { readLink, shownKeys, writeLink } from '../../demos/effect/link.ts';
+import { EXHIBITS } from '../../demos/effect/presets.ts';
+import { neighborsEach, standardLoad } from '../bench/load.ts';
+import { loadedFlock } from '../bench/ours.ts';
+import { nodeDevice } from 'flockwork/testing';
+
+test('every effect has a page, a picture and a card', () => {
+  const names = EXHIBITS.map(({ definition }) => definition.name);
+  expect(names).toEqual(expect.arrayContaining(Object.keys(shaders)));
+  for (const name of names) {
+    expect(existsSync(`demos/pictures/${name}.webp`), name).toBe(true);
+    expect(readFileSync('demos/index.html', 'utf8')).toContain(`?effect=${name}"`);
+  }
+});
+
+test.each(EXHIBITS)(
+  'each preset of $definition.name is valid, and comes back whole from its link',
+  ({ definition, presets }) => {
+    const keys = shownKeys(definition);
+    expect(keys.filter((key) => ['v', 'effect', 'background'].includes(key))).toEqual([]);
+    for (const { props, background } of Object.values(presets)) {
+      const defaults = Object.fromEntries(keys.map((key) => [key, definition.props[key]!.default]));
+      const scene = { props: { ...defaults, ...props }, background };
+      expect(readLink(`?${writeLink(definition, scene).toString()}`)).toMatchObject({
+        exhibit: { definition },
+        scene,
+        problems: [],
+      });
+    }
+  },
+);
+
+test.each([
+  ['?v=2&effect=Boids&count=5', /version "2", and this gallery reads version 1/, { count: 8000 }],
+  ['?effect=Birds', /no effect "Birds". Choose one of Murmuration, Boids/, {}],
+  ['?effect=boids&count=5&sped=1', /"sped"/, { count: 5 }],
+  ['?effect=Boids&count=5&background=url(x)', /"url\(x\)" is not a colour/, { count: 5 }],
+])('%s is explained, and what is good in it is kept', (search, problem, props) => {
+  expect(readLink(search)).toMatchObject({ scene: { props }, problems: [expect.stringMatching(problem)] });
+});
+
+test('a link cannot name a file to fetch or code to run', () => {
+  const shape = JSON.stringify({ type: 'custom', distance: 'return 0.0;' });
+  const { scene, problems } = readLink(`?effect=Particles&count=5&shape-sdf-url=/logo.svg&shape=${shape}`);
+  expect([scene.props, problems.length]).toEqual([{ count: 5 }, 2]);
+});
+
+test('the benchmark page runs the standard load', async () => {
+  const device = await nodeDevice();
+  const load = { ...standardLoad(4096), ...standardAgents(4096) };
+  // Those near an edge have fewer.
+  expect(neighborsEach(load.pos, load.radius)).toSatisfy((found) => found > 29 && found < 33);
+  const sims = [await standardFlock(device), await loadedFlock(device, load, Infinity)] as const;
+  await sims[0].load({ pos: load.pos, vel: load.vel });
+  const [page, command] = await Promise.all(
+    sims.map(async (sim) => {
+      await sim.step(3);
+      await sim.draw();
+      return Buffer.concat(
+        [(await sim.read()).pos, (await sim.pixels()).data].map(({ buffer }) => Buffer.from(buffer)),
+      );
+    }),
+  );
+  expect(page!.equals(command!)).toBe(true);
+  device.destroy();
+});

@@ -1,0 +1,278 @@
+import { readFileSync } from 'node:fs';
+import { expect, type Page } from 'playwright/test';
+import { PNG } from 'pngjs';
+import { freezeAt } from '../../src/testing/freeze.ts';
+import {
+  button,
+  clipboardOf,
+  downloadFrom,
+  expectNoSideScroll,
+  openPaused,
+  placesOf,
+  propsOf,
+  tickOf,
+  withoutWebGpu,
+} from './gallery.ts';
+import { captureCanvas, inkOf, openStage, test } from './stage.ts';
+
+test.use({ viewport: { width: 360, height: 560 }, permissions: ['clipboard-read', 'clipboard-write'] });
+
+const open = (page: Page, query: string) => openPaused(page, `/demos/effect/${query}`);
+const field = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
+const slider = (page: Page, name: string) => page.getByRole('slider', { name, exact: true });
+async function type(page: Page, name: string, text: string) {
+  await field(page, name).fill(text);
+  await field(page, name).press('Enter');
+}
+
+test('a version 1 link opens as it was written, and is written the same again', async ({ page }) => {
+  const link = readFileSync(new URL('link-v1.txt', import.meta.url), 'utf8').trim();
+  await open(page, link);
+  expect(await propsOf(page)).toMatchObject({
+    ...{ count: 120, colorA: '#ff8000', colorB: 'gold', colorSpace: 'hsl', agentShape: 'dot', size: 2.5, speed: 7 },
+    ...{ separation: 1.2, alignment: 0.5, cohesion: 2, perception: 0.2, whim: 0, cursorMode: 'attract', seed: 42 },
+  });
+  await expect(page.locator('#stage')).toHaveCSS('background-color', 'rgb(16, 32, 48)');
+  // Past the end of its slider.
+  await expect(field(page, 'Speed')).toHaveValue('7.00');
+  await expect(page.getByRole('alert')).toBeHidden();
+  await button(page, 'Copy link').click();
+  const copied = Object.fromEntries(new URL(await clipboardOf(page)).searchParams);
+  expect(copied).toMatchObject(Object.fromEntries(new URLSearchParams(link)));
+  await expectNoSideScroll(page);
+});
+
+test('controls work by keyboard, refuse bad values, and leave a link that gives the same flock', async ({ page }) => {
+  await open(page, '?effect=Boids&count=100&size=3');
+  for (let press = 0; press < 20; press++) await slider(page, 'Count').press('ArrowRight');
+  await expect(field(page, 'Count')).toHaveValue('1,000');
+  await expect(page.locator('#agents')).toHaveText('1,000 agents');
+  await type(page, 'Count', '0');
+  await expect.poll(async () => inkOf(await captureCanvas(page))).toBeLessThan(0.01);
+  await type(page, 'Count', '2 50');
+  await expect.poll(async () => inkOf(await captureCanvas(page))).toBeGreaterThan(0.02);
+  for (const bad of ['-5', 'many', '1e12']) {
+    await type(page, 'Count', bad);
+    await expect(page.getByRole('alert')).toContainText(/count|agents/);
+    await expect(field(page, 'Count')).toHaveValue('250');
+  }
+
+  await slider(page, 'Cohesion').press('ArrowRight');
+  await page.getByRole('combobox', { name: 'Pointer', exact: true }).selectOption('None');
+  await type(page, 'Calm', '#00ff00');
+  await button(page, 'Reseed').press('Enter');
+  await expect(page.getByRole('alert')).toBeHidden();
+  const props = await propsOf(page);
+  expect(props).toMatchObject({ count: 250, cohesion: 1.01, cursorMode: 'none', colorA: '#00ff00', seed: 1 });
+  for (const tick of [1, 2, 3]) {
+    await button(page, 'Step').press('Enter');
+    await expect.poll(() => tickOf(page)).toBe(tick);
+  }
+  const places = await placesOf(page);
+
+  await expect(page).toHaveURL(/v=1&effect=Boids&count=250&.*&seed=1&/);
+  await open(page, new URL(page.url()).search);
+  expect(await propsOf(page)).toEqual(props);
+  await freezeAt(page.locator('#stage canvas'), 3);
+  expect(await placesOf(page)).toEqual(places);
+});
+
+test('the meter times the GPU without changing the run', async ({ page }) => {
+  await open(page, '?effect=Boids&count=200&cursorMode=none');
+  await button(page, 'Play').click();
+  await expect(page.locator('#fps')).toHaveText(/^[\d.]+ fps$/);
+  await expect(page.locator('#gpu')).toHaveText(/^[\d.]*[1-9][\d.]* ms GPU$/);
+  await button(page, 'Pause').click();
+  await expect(page.locator('#fps')).toHaveText('paused');
+  const [tick, places] = [await tickOf(page), await placesOf(page)];
+  await freezeAt(page.locator('#stage canvas'), tick);
+  expect(await placesOf(page)).toEqual(places);
+});
+
+test('it holds still for reduced motion, and says so when the device has no timer', async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  await page.addInitScript(() => {
+    const { requestDevice } = GPUAdapter.prototype;
+    GPUAdapter.prototype.requestDevice = function (options) {
+      return requestDevice.call(this, { ...options, requiredFeatures: [] });
+    };
+  });
+  await page.goto('/demos/effect/?effect=Boids&count=20');
+  await expect(page.locator('#gpu')).toHaveText('no GPU timer in this browser');
+  await expect(page.locator('#fps')).toHaveText('paused');
+  await button(page, 'Play').click();
+  await expect(page.locator('#fps')).toHaveText(/fps$/);
+});
+
+test('a preset replaces every prop and the page’s colour, and a picture and a video can be saved', async ({ page }) => {
+  await open(page, '?effect=Boids&count=50&speed=4');
+  await button(page, 'Ink').click();
+  await expect(button(page, 'Ink')).toHaveAttribute('aria-pressed', 'true');
+  expect(await propsOf(page)).toMatchObject({ count: 3000, colorA: '#27408b', speed: 2 });
+  await type(page, 'Count', '400');
+  await expect(button(page, 'Ink')).toHaveAttribute('aria-pressed', 'false');
+
+  const png = await downloadFrom(page, () => button(page, 'Save PNG').click());
+  const { width, data } = PNG.sync.read(png.bytes);
+  expect([png.name, width, ...data.subarray(0, 4)]).toEqual(['Boids.png', 360, 0xf6, 0xf2, 0xe9, 255]);
+  expect(inkOf(png.bytes)).toBeGreaterThan(0.01);
+
+  await button(page, 'Record video').click();
+  await expect(page.locator('#record')).toHaveText(/^Stop at (0\.[3-9]|[1-9])/);
+  const video = await downloadFrom(page, () => page.locator('#record').click());
+  await button(page, 'Pause').click();
+  const { duration, inks, moved, paper } = await page.evaluate(async (base64) => {
+    const player = Object.assign(document.createElement('video'), { src: `data:video/webm;base64,${base64}` });
+    await new Promise((resolve) => player.addEventListener('loadeddata', resolve));
+    const pen = new OffscreenCanvas(player.videoWidth, player.videoHeight).getContext('2d', {
+      willReadFrequently: true,
+    })!;
+    const dark = [];
+    for (const seconds of [0.01, player.duration - 0.01]) {
+      const shown = new Promise((resolve) => player.addEventListener('seeked', resolve, { once: true }));
+      player.currentTime = seconds;
+      await shown;
+      pen.drawImage(player, 0, 0);
+      const { data } = pen.getImageData(0, 0, player.videoWidth, player.videoHeight);
+      dark.push(Array.from({ length: data.length / 4 }, (_, pixel) => data[pixel * 4 + 1]! < 200));
+    }
+    const share = (flags: boolean[]) => flags.filter(Boolean).length / flags.length;
+    return {
+      duration: player.duration,
+      paper: [...pen.getImageData(0, 0, 1, 1).data],
+      inks: dark.map(share),
+      moved: share(dark[0]!.map((flag, at) => flag !== dark[1]![at])),
+    };
+  }, video.bytes.toString('base64'));
+  for (const [channel, level] of [0xf6, 0xf2, 0xe9].entries())
+    expect(Math.abs(paper[channel]! - level)).toBeLessThan(6);
+  expect(duration).toBeGreaterThan(0.25);
+  for (const share of [...inks, moved]) expect(share > 0.005 && share < 0.4, `${share}`).toBe(true);
+});
+
+const svg = (body: string) => `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8">${body}</svg>`;
+const drop = (page: Page, name: string, type: string, content: string) =>
+  page.evaluate(
+    ([name, type, content]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([content], name, { type }));
+      document.querySelector('canvas')!.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+    },
+    [name, type, content] as const,
+  );
+
+test('Particles takes a word, a shape or a picture, each in place of the last', async ({ page }) => {
+  await open(page, '?effect=Particles&count=500');
+  await field(page, 'Your word').fill('<b>hi');
+  expect((await propsOf(page)).text).toBe('<b>hi');
+  await drop(page, 'logo.svg', 'image/svg+xml', svg('<circle cx="4" cy="4" r="2"/>'));
+  await expect(field(page, 'Your word')).toHaveValue('');
+  const shapeOf = () =>
+    page.evaluate(() =>
+      shown()
+        .sim.step(0)
+        .then(() => shown().sim.props.shape.type),
+    );
+  expect(await shapeOf()).toBe('image');
+  await drop(page, '<i>notes.txt', 'text/plain', 'no picture');
+  await expect(page.getByRole('alert')).toContainText('<i>notes.txt is not a picture');
+  expect(await shapeOf()).toBe('image');
+  await page.getByRole('combobox', { name: 'Shape', exact: true }).selectOption('cube3D');
+  expect([await shapeOf(), (await propsOf(page)).shapeType]).toEqual(['sphere3D', 'cube3D']);
+  await expect(button(page, 'Remove it')).toBeHidden();
+});
+
+test('ParticleField shows a chosen picture, until it is removed', async ({ page }) => {
+  await open(page, '?effect=ParticleField&count=1500');
+  const greenShare = async () => {
+    const { data } = PNG.sync.read(await captureCanvas(page));
+    return data.filter((level, at) => at % 4 === 1 && level > data[at - 1]! + 60).length / (data.length / 4);
+  };
+  const buffer = Buffer.from(svg('<rect width="8" height="8" fill="lime"/>'));
+  await page.locator('#file').setInputFiles({ name: 'lawn.svg', mimeType: 'image/svg+xml', buffer });
+  await expect(button(page, 'Remove it')).toBeVisible();
+  await button(page, 'Step').click();
+  await expect.poll(greenShare).toBeGreaterThan(0.1);
+  await button(page, 'Remove it').click();
+  await button(page, 'Step').click();
+  await expect.poll(greenShare).toBeLessThan(0.01);
+});
+
+test('Ecosystem shows its tree and plots both populations', async ({ page }) => {
+  await open(page, '?effect=Ecosystem&count=300');
+  await expect(page.locator('polyline')).toHaveCount(2);
+  const before = await page.locator('polyline').first().getAttribute('points');
+  await page.evaluate(() => shown().sim.kill([0, 1, 2]));
+  await button(page, 'Step').click();
+  await expect(page.locator('polyline').first()).not.toHaveAttribute('points', before!);
+  const { kinds, tree } = await page.evaluate(async () => ({
+    ...(await shown().sim.stats()),
+    tree: await shown().sim.tree(),
+  }));
+  await expect(page.locator('figcaption span')).toHaveText([`${kinds.minnow} minnows`, `${kinds.hunter} hunters`]);
+  await expect(page.locator('tbody th')).toHaveText(tree.map(({ name }) => name));
+  await expect(page.locator('tbody td:nth-child(4)')).toHaveText(tree.map(({ running }) => String(running || '·')));
+  await expectNoSideScroll(page);
+});
+
+test('the tree panel counts each node, keeps names as text, and follows a paused view', async ({ page }) => {
+  await openStage(page, [32, 32]);
+  await page.evaluate(async () => {
+    const few = condition({ name: '<img src=x> few', test: 'return agent.id < 3;' });
+    const brain = selector(
+      sequence(few, doing(wander(), { name: 'roam' }), { name: 'chosen' }),
+      doing(wander(), { name: 'rest' }),
+      { name: 'root' },
+    );
+    window.view = mount(canvas, swarm({ count: 1200, brain }), { autoplay: false });
+    document.body.append((window.panel = treePanel(view)).element);
+  });
+  await expect(page.locator('tbody tr')).toHaveCount(5);
+  await page.evaluate(() => view.sim.step().then(() => panel.update()));
+  const rows = await page
+    .locator('tbody tr')
+    .evaluateAll((all) => all.map((row) => [...row.cells].map((cell) => cell.textContent)));
+  expect(rows).toEqual([
+    ['root', '', '·', '1,200', '·'],
+    ['chosen', '', '·', '3', '1,197'],
+    ['<img src=x> few', '', '3', '·', '1,197'],
+    ['roam', '', '·', '3', '·'],
+    ['rest', '', '·', '1,197', '·'],
+  ]);
+  await page.evaluate(() => (view.set({ count: 10 }), view.play()));
+  await expect(page.locator('tbody tr').last()).toHaveText('rest·7·');
+  await page.evaluate(() => panel.destroy());
+  await expect(page.locator('table')).toHaveCount(0);
+});
+
+test('the slime mould runs on the same page, with no code to copy', async ({ page }) => {
+  await open(page, '?effect=SlimeMould&count=3000');
+  await expect(slider(page, 'Feeler angle')).toBeVisible();
+  await expect(button(page, 'Copy code')).toBeHidden();
+  await page.evaluate(() =>
+    shown()
+      .sim.step(5)
+      .then(() => shown().sim.draw()),
+  );
+  expect(inkOf(await captureCanvas(page))).toBeGreaterThan(0.02);
+});
+
+test('a link holds the count that this GPU was given, and bad parts of one are shown as text', async ({ page }) => {
+  await page.goto('/demos/effect/?effect=Murmuration&colorA=<b>red</b>&hawk=0.5');
+  await expect(page.getByRole('alert')).toContainText('"<b>red</b>" is not a colour');
+  await button(page, 'Pause').click();
+  await button(page, 'Copy link').click();
+  expect(await clipboardOf(page)).toMatch(/&count=20000&.*&hawk=0\.5&/);
+});
+
+test('without WebGPU it says so, shows the picture, and still gives code', async ({ page }) => {
+  await withoutWebGpu(page);
+  await page.goto('/demos/effect/?effect=Boids');
+  await expect(page.getByRole('alert')).toContainText('WebGPU is not available');
+  await expect(page.locator('#stage canvas')).toHaveCSS('background-image', /Boids\.webp/);
+  await expect(button(page, 'Save PNG')).toBeDisabled();
+  await button(page, 'Copy code').click();
+  await expect(page.locator('#snippet')).toContainText('mount(canvas, Boids');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('alert')).toContainText('WebGPU is not available');
+});
