@@ -123,15 +123,15 @@ test('a preset replaces every prop and the page’s colour, and a picture and a 
   await button(page, 'Pause').click();
   const { duration, inks, moved, paper } = await page.evaluate(async (base64) => {
     const player = Object.assign(document.createElement('video'), { src: `data:video/webm;base64,${base64}` });
-    await new Promise((resolve) => player.addEventListener('loadeddata', resolve));
+    // A frame can be copied only once it has been presented, which is later than "seeked".
+    const presented = () => new Promise((resolve) => player.requestVideoFrameCallback(resolve));
+    await presented();
     const pen = new OffscreenCanvas(player.videoWidth, player.videoHeight).getContext('2d', {
       willReadFrequently: true,
     })!;
     const dark = [];
-    for (const seconds of [0.01, player.duration - 0.01]) {
-      const shown = new Promise((resolve) => player.addEventListener('seeked', resolve, { once: true }));
-      player.currentTime = seconds;
-      await shown;
+    for (const seconds of [0, player.duration - 0.01]) {
+      if (seconds > 0) await ((player.currentTime = seconds), presented());
       pen.drawImage(player, 0, 0);
       const { data } = pen.getImageData(0, 0, player.videoWidth, player.videoHeight);
       dark.push(Array.from({ length: data.length / 4 }, (_, pixel) => data[pixel * 4 + 1]! < 200));
