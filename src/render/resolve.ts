@@ -8,6 +8,7 @@ import { scopePass } from '../core/parts/attachment.ts';
 import { Scope } from '../core/parts/scope.ts';
 import { float, type Tunable } from '../core/parts/value.ts';
 import { ALPHA_PER_ENERGY, STEPS_PER_ENERGY, sumBuffer, SUM_LIMIT, TRAIL_RATE, type RendererOptions } from './splat.ts';
+import { tileNotes } from './tiles.ts';
 
 /** How sums become a colour. */
 export interface Coloring {
@@ -46,7 +47,9 @@ export function resolve({ owner, name, layout, res, exposure, trails, coloring, 
     (_, index) => `let sum${index} = f32(min($.sums${index}[at], ${SUM_LIMIT}u)); $.sums${index}[at] = 0u;`,
   );
   const behind = under ? ` + ${scope.read(under, 'under')} * (1.0 - color.a)` : '';
-  const body = `let place = (vec2f(vec2u(x, y)) + 0.5) / vec2f($.clock.pixels) * vec2f($.clock.aspect, 1.0);
+  scope.attachments.set('tiles', (host) => tileNotes(host, true));
+  const body = `${under ? '' : 'if (tileIsClear(vec2u(x, y))) { return; }'}
+  let place = (vec2f(vec2u(x, y)) + 0.5) / vec2f($.clock.pixels) * vec2f($.clock.aspect, 1.0);
   ${scope.beforeSearch.join('\n  ')}
   let at = y * $.clock.pixels.x + x;
   var color = vec4f();
@@ -56,6 +59,7 @@ export function resolve({ owner, name, layout, res, exposure, trails, coloring, 
     color.a *= 1.0 - exp(-min(sum0 * ${depthPerStep}, 20.0));
   }
   ${trail}
+  if (color.a > 0.0) { noteTile(vec2u(x, y)); }
   textureStore($.picture, vec2u(x, y), vec4f(color.rgb * color.a, color.a)${behind});`;
 
   const kernel: Kernel = {

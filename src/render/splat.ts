@@ -7,6 +7,7 @@ import type { StateFormat } from '../core/motion/state.ts';
 import type { Scope } from '../core/parts/scope.ts';
 import { float, param, type Value } from '../core/parts/value.ts';
 import { AGENT_SHAPES, GLOW_REACH, shapeCode, type AgentShape } from './shapes.ts';
+import { tileNotes } from './tiles.ts';
 
 /** Fixed-point steps in one unit of energy. A pixel's alpha is 1 − exp(−1.6 × energy). */
 export const STEPS_PER_ENERGY = 255;
@@ -93,6 +94,7 @@ export function splat(options: SplatOptions, stampOf: (scope: Scope) => Stamp): 
     const stamp = stampOf(scope);
     const keys = Object.keys(stamp.sums);
     scope.require([...keys, ...(stamp.occlusion ? [stamp.occlusion.key] : [])].map(sumBuffer));
+    if (keys.includes('accumE')) scope.attachments.set('tiles', tileNotes);
     const { heading = 'vec2f(1.0, 0.0)', brightness = '1.0', softness = '0.0', trail } = stamp;
     return {
       declarations: shapeCode(shape, comet) + depositCode(keys, stamp.occlusion) + footprintCode(trail !== undefined),
@@ -153,6 +155,7 @@ fn deposit(body: Body, texel: vec2i, opacity: f32) {
   let watched = f32($.clock.count) * boost * ${float(2.51 * STEPS_PER_ENERGY)} > ${float(2 ** 31)} / (1.0 + 2.0 * sign(body.sweep));
   let at = u32(texel.y) * $.clock.pixels.x + u32(texel.x);
   ${occlusion ? occlusionCode(occlusion) : ''}
+  ${keys.includes('accumE') ? 'noteTile(vec2u(texel));' : ''}
   ${adds.join('\n  ')}
 }`;
 }

@@ -19,6 +19,10 @@ export interface Host extends PassFactory {
   readonly output: Slot<GPUTextureView>;
   /** A buffer of the layout. */
   buffer(key: string): Slot<GPUBuffer>;
+  /** A working buffer that all steps share, sized by the output's pixels. It lasts until they change. */
+  canvasScratch(key: string, bytes: (pixels: number) => number): Slot<GPUBuffer>;
+  /** Whether the picture comes from splats and one resolve alone, and no other kernel touches it. */
+  onlyRenderersDraw(): boolean;
   /** A private buffer that the CPU fills. */
   upload(name: string): Upload;
   /** The most candidates that an agent may examine in a flock of `count`. */
@@ -31,6 +35,8 @@ export interface Moment {
   readonly params: Params;
   readonly count: number;
   readonly aspect: number;
+  /** In the output. */
+  readonly pixels: number;
   /** Seconds per tick. */
   readonly dt: number;
   readonly pointer: Point | null;
@@ -81,7 +87,9 @@ export interface Kernel {
 /** A kernel of the user's own: called with a thread's index, or with its x and y. */
 export type ThreadFunction = TgpuFn<(index: d.U32) => d.Void> | TgpuFn<(x: d.U32, y: d.U32) => d.Void>;
 
-const [TILE_WIDTH, TILE_HEIGHT] = [16, LANES / 16];
+/** The threads of one workgroup, in two dimensions. */
+export const TILE_WIDTH = 16;
+export const TILE_HEIGHT = LANES / TILE_WIDTH;
 
 /**
  * A pass that runs `body` once per thread and never past the end. In one dimension the body sees

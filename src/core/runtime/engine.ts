@@ -168,7 +168,8 @@ export class Engine {
   #momentOf({ props, size, pointer }: Commands, params: Params): Moment {
     const { count, notes } = this.progress ?? atStart(0);
     const [aspect, dt] = [size[0] / size[1], 1 / this.settings.tickRate];
-    return { recorder: this.recorder, params, count, aspect, dt, pointer, prop: props.get, notes };
+    const pixels = this.output.size[0] * this.output.size[1];
+    return { recorder: this.recorder, params, count, aspect, pixels, dt, pointer, prop: props.get, notes };
   }
 
   #changed(...keys: (keyof Commands)[]): boolean {

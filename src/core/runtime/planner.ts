@@ -5,7 +5,7 @@ import type { FrameParams } from '../authoring/frame.ts';
 import type { Params } from '../authoring/kernel.ts';
 import type { Tier } from '../authoring/tier.ts';
 import { checkChoice, checkKeys, checkNumber, show } from '../check.ts';
-import { checkParams } from './params.ts';
+import { paramChecker } from './params.ts';
 import type { Program } from './program.ts';
 
 /** What the frame callback decided for one tick. */
@@ -30,6 +30,7 @@ export function createPlanner(
 ): Planner {
   const { name, simulation } = definition;
   const countCap = countCapOf(definition, recipe, context.tier);
+  const checkParams = paramChecker(name, simulation.params);
   const externals = new Map<string, External>();
   let params: Params | undefined;
   let request: FrameRequest | undefined;
@@ -40,7 +41,7 @@ export function createPlanner(
     pipelines: recipe.pipelines,
     resolveCount: (raw, min = 16) => Math.min(Math.max(Math.round(checkNumber(`${name}'s count`, raw)), min), countCap),
     writeParams(values: Params) {
-      params = checkParams(name, simulation.params, values);
+      params = checkParams(values);
     },
     bindExternal(key, resource) {
       checkChoice(`The key given to ${name}'s bindExternal`, key, simulation.externalKeys ?? []);

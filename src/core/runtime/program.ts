@@ -41,6 +41,7 @@ export class Program {
   readonly #passes: Pass[] = [];
   readonly #scratch = new Map<string, BufferSpec>();
   readonly #users = new Map<string, Step[]>();
+  #onlyRenderersDraw = true;
 
   constructor(fixtures: Fixtures, recipe: Recipe) {
     this.#fixtures = fixtures;
@@ -54,6 +55,10 @@ export class Program {
     const { name, simulation } = fixtures.definition;
     const shared = [...this.#users].map(([key, users]) => layoutBuffer(simulation.layout, key, recipe, users));
     this.buffers = [...shared, ...this.#scratch.values()];
+    const painters = shared.flatMap(({ key, role }) => (role === 'picture' ? this.#users.get(key)! : []));
+    this.#onlyRenderersDraw &&=
+      painters.every(({ kernel }) => kernel.role === 'splat' || kernel.role === 'resolve') &&
+      steps.filter(({ kernel }) => kernel.role === 'resolve').length === 1;
     const maxBytes = maxStorageBytes(fixtures.recorder.device);
     const oversized = shared.find((spec) => spec.bytes({ capacity: 1, pixels: 1 }) > maxBytes);
     if (oversized) {
@@ -90,6 +95,11 @@ export class Program {
       output,
       buffer,
       upload: (name) => externals.upload(`${step.name}: ${name}`),
+      canvasScratch: (key, bytes) => {
+        this.#scratch.set(key, { key: `canvas: ${key}`, role: 'scratch', bytes: ({ pixels }) => bytes(pixels) });
+        return store.slot(`canvas: ${key}`);
+      },
+      onlyRenderersDraw: () => this.#onlyRenderersDraw,
       neighborBudget: (count) => this.neighborBudget(count),
       scratch: (name, bytes) => {
         const key = `${step.name}: ${name}`;
@@ -113,7 +123,10 @@ export class Program {
     const { recorder, definition, params, output, backdrop, externals } = this.#fixtures;
     const { simulation } = definition;
     if (key === 'params') return params;
-    if (key === simulation.output.key) return output;
+    if (key === simulation.output.key) {
+      this.#onlyRenderersDraw = false;
+      return output;
+    }
     if (key === simulation.childTexture?.externalKey) {
       this.readsChild = true;
       return backdrop;
