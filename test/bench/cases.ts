@@ -6,37 +6,10 @@ import { loadedFlock, runnerFor } from './ours.ts';
 import { peerRunner } from './peer.ts';
 import { life } from './life.ts';
 import { policies } from './policies.ts';
-import { time, type Runner } from './timing.ts';
+import { circles } from './circles.ts';
+import { atLeast, atMost, type Bench, type Row, type Target } from './report.ts';
+import { cpuTime, time, type Runner } from './timing.ts';
 import { besideYuka } from './yuka.ts';
-
-export interface Row {
-  name: string;
-  library: 'flockwork' | 'shaders' | 'yuka';
-  tickMs: number;
-  frameMs?: number;
-  passMs?: Record<string, number>;
-  neighbors?: number;
-  /** Agents that sampled their neighbours; 0 is an exact search. */
-  capped?: number;
-  /** GPU memory that grows with the count. */
-  bytesPerAgent?: number;
-}
-
-export interface Target {
-  name: string;
-  value: number;
-  bound: 'at least' | 'at most';
-  limit: number;
-  /** Whether it is set for this kind of adapter. */
-  applies: boolean;
-}
-
-export interface Bench {
-  device: GPUDevice;
-  quick: boolean;
-  adapter: 'software' | 'gpu' | 'H100';
-  add(row: Row): Row;
-}
 
 const SETTLE_TICKS = 600;
 
@@ -45,32 +18,33 @@ export async function measure({ device }: Bench, runner: Runner, withFrame = tru
   if (!withFrame) return { tickMs };
   const frameMs = await time(runner, 'frames');
   await runner.reset();
-  return { tickMs, frameMs, ...(device.features.has('timestamp-query') && { passMs: await runner.passes() }) };
+  const passes = device.features.has('timestamp-query') ? await runner.passes() : undefined;
+  return { tickMs, frameMs, cpuMs: await cpuTime(runner, frameMs), ...passes };
 }
 
 async function peerRow(bench: Bench, name: string, load: Parameters<typeof peerRunner>[1], withFrame = true) {
+  const start = performance.now();
   const runner = await peerRunner(bench.device, load);
-  const row = bench.add({ name, library: 'shaders', ...(await measure(bench, runner, withFrame)) });
+  await runner.reset();
+  if (withFrame) await runner.frames(1);
+  const facts = { bytesPerAgent: 20, ...(withFrame && { firstFrameMs: performance.now() - start }) };
+  const row = bench.add({ name, library: 'shaders', ...facts, ...(await measure(bench, runner, withFrame)) });
   runner.destroy();
   return row;
 }
 
 async function defaultBoids(bench: Bench): Promise<Target[]> {
+  const start = performance.now();
   const sim = await createSim(bench.device, effects.Boids, { size: [WIDTH, HEIGHT] });
+  sim.advance(1 / 60);
+  await bench.device.queue.onSubmittedWorkDone();
+  const firstFrameMs = performance.now() - start;
   await sim.step(120);
   const name = 'Default Boids, 2,000';
   const peer = await peerRow(bench, name, { ...(await sim.read()), params: flockParams(0.12, 3 / 1024) });
-  const ours = bench.add({ name, library: 'flockwork', ...(await measure(bench, await runnerFor(sim))) });
+  const ours = bench.add({ name, library: 'flockwork', firstFrameMs, ...(await measure(bench, await runnerFor(sim))) });
   sim.destroy();
-  return [
-    {
-      name: `${name}: frame, times faster`,
-      value: peer.frameMs! / ours.frameMs!,
-      bound: 'at least',
-      limit: 2,
-      applies: bench.adapter !== 'software',
-    },
-  ];
+  return [atLeast(`${name}: frame, times faster`, peer.frameMs! / ours.frameMs!, 4, bench.adapter !== 'software')];
 }
 
 /** The standard load, fresh and, if asked, again once the flock has formed. */
@@ -107,13 +81,7 @@ async function besideThePeer(bench: Bench): Promise<Target[]> {
   // It tests every pair, so its time does not depend on where the agents are.
   const peer = await peerRow(bench, rows[0]!.name, standardLoad(count), !bench.quick);
   const applies = bench.quick === (bench.adapter === 'software');
-  return rows.map((row) => ({
-    name: `${row.name}: tick, times faster`,
-    value: peer.tickMs / row.tickMs,
-    bound: 'at least',
-    limit: 50,
-    applies,
-  }));
+  return rows.map((row) => atLeast(`${row.name}: tick, times faster`, peer.tickMs / row.tickMs, 50, applies));
 }
 
 async function aMillion(bench: Bench): Promise<Target[]> {
@@ -134,17 +102,18 @@ async function aMillion(bench: Bench): Promise<Target[]> {
   const applies = bench.adapter === 'H100';
   return [
     ...rows.flatMap((row): Target[] => [
-      { name: `${row.name}: tick, ms`, value: row.tickMs, bound: 'at most', limit: 0.6, applies },
-      { name: `${row.name}: frame, ms`, value: row.frameMs!, bound: 'at most', limit: 0.9, applies },
+      atMost(`${row.name}: tick, ms`, row.tickMs, row === rows[0] ? 0.33 : 0.6, applies),
+      atMost(`${row.name}: frame, ms`, row.frameMs!, row === rows[0] ? 0.5 : 0.9, applies),
     ]),
-    {
-      name: `${piled.name}: tick, times the even spread`,
-      value: piled.tickMs / rows[0]!.tickMs,
-      bound: 'at most',
-      limit: 4,
-      applies: true,
-    },
+    atMost(`${piled.name}: tick, times the even spread`, piled.tickMs / rows[0]!.tickMs, 4),
   ];
+}
+
+/** Timed from its first tick, when the slots are in no spatial order. */
+async function sixteenMillion(bench: Bench): Promise<Target[]> {
+  if (bench.quick || bench.device.limits.maxStorageBufferBindingSize < 2 ** 28) return [];
+  const [row] = await standard(bench, 16_000_000);
+  return [atMost(`${row!.name}: frame, ms`, row!.frameMs!, 8, bench.adapter === 'H100')];
 }
 
 async function tenfold(bench: Bench): Promise<Target[]> {
@@ -152,20 +121,8 @@ async function tenfold(bench: Bench): Promise<Target[]> {
   const [few] = await standard(bench, count, { withFrame: false });
   const [many] = await standard(bench, count * 10, { withFrame: false });
   return [
-    {
-      name: '10× the agents: times the tick',
-      value: many!.tickMs / few!.tickMs,
-      bound: 'at most',
-      limit: 12,
-      applies: true,
-    },
-    {
-      name: '10× the agents: times the memory',
-      value: (10 * many!.bytesPerAgent!) / few!.bytesPerAgent!,
-      bound: 'at most',
-      limit: 10.5,
-      applies: true,
-    },
+    atMost('10× the agents: times the tick', many!.tickMs / few!.tickMs, 12),
+    atMost('10× the agents: times the memory', (10 * many!.bytesPerAgent!) / few!.bytesPerAgent!, 10.5),
   ];
 }
 
@@ -194,13 +151,7 @@ async function everyEffect(bench: Bench): Promise<Target[]> {
     });
     sim.destroy();
     const limit = definition.name === 'Murmuration' ? 4 : 2;
-    targets.push({
-      name: `${name}: frame, ms`,
-      value: row.frameMs!,
-      bound: 'at most',
-      limit,
-      applies: bench.adapter === 'H100' && !quick,
-    });
+    targets.push(atMost(`${name}: frame, ms`, row.frameMs!, limit, bench.adapter === 'H100' && !quick));
   }
   screen.destroy();
   return targets;
@@ -210,7 +161,9 @@ export const CASES = {
   boids: defaultBoids,
   peer: besideThePeer,
   million: aMillion,
+  sixteen: sixteenMillion,
   tenfold,
+  circles,
   effects: everyEffect,
   life,
   policies,

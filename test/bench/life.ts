@@ -19,7 +19,7 @@ import {
   type Definition,
 } from 'flockwork';
 import { seededRandom } from '../support/seeded-random.ts';
-import type { Bench, Target } from './cases.ts';
+import { atMost, type Bench, type Target } from './report.ts';
 import { HEIGHT, neighborsEach, standardLoad, WIDTH } from './load.ts';
 import { runnerFor } from './ours.ts';
 import { time } from './timing.ts';
@@ -63,25 +63,17 @@ export async function life(bench: Bench): Promise<Target[]> {
     await sim.load({ pos, vel, ...columns });
     const [{ capped }, runner] = [await sim.stats(), await runnerFor(sim)];
     const tickMs = await time(runner, 'ticks');
-    const passMs = bench.device.features.has('timestamp-query') ? await runner.passes() : undefined;
+    const passes = bench.device.features.has('timestamp-query') ? await runner.passes() : undefined;
     bench.add({
       name: `${label}, ${count.toLocaleString('en-US')}`,
       library: 'flockwork',
       neighbors: neighborsEach(pos, radius),
       capped,
       tickMs,
-      passMs,
+      ...passes,
     });
     times.push(tickMs);
     sim.destroy();
   }
-  return [
-    {
-      name: 'Tree and life: tick, times the plain flock',
-      value: times[1]! / times[0]!,
-      bound: 'at most',
-      limit: 2.5,
-      applies: true,
-    },
-  ];
+  return [atMost('Tree and life: tick, times the plain flock', times[1]! / times[0]!, 2.5)];
 }

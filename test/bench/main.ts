@@ -1,16 +1,19 @@
 import { parseArgs } from 'node:util';
 import { nodeDevice } from 'flockwork/testing';
-import { CASES, type Bench, type Row, type Target } from './cases.ts';
+import { CASES } from './cases.ts';
+import type { Bench, Row, Target } from './report.ts';
+import { verify } from './verify.ts';
 
 const { values: flags } = parseArgs({
   options: {
     quick: { type: 'boolean' },
     check: { type: 'boolean' },
+    verify: { type: 'boolean' },
     json: { type: 'boolean' },
     only: { type: 'string' },
   },
 });
-const chosen = flags.only?.split(',') ?? Object.keys(CASES);
+const chosen = flags.only?.split(',') ?? (flags.verify ? [] : Object.keys(CASES));
 const unknown = chosen.find((name) => !Object.hasOwn(CASES, name));
 if (unknown) throw new Error(`There is no case "${unknown}". Choose from: ${Object.keys(CASES).join(', ')}.`);
 
@@ -41,6 +44,9 @@ const bench: Bench = {
       row.neighbors && `${figure(row.neighbors)} neighbours`,
       row.capped !== undefined && (row.capped ? `${figure(row.capped)} sampled` : 'exact'),
       row.bytesPerAgent && `${figure(row.bytesPerAgent)} B/agent`,
+      row.cpuMs && `CPU ${figure(row.cpuMs)} ms`,
+      row.dispatches && `${row.dispatches} dispatches`,
+      row.firstFrameMs && `first frame ${figure(row.firstFrameMs)} ms`,
     ];
     say(`${row.name.padEnd(30)} ${row.library.padEnd(10)} ${facts.filter(Boolean).join(', ')}`);
     if (row.passMs)
@@ -56,6 +62,7 @@ const bench: Bench = {
 };
 
 say(`${adapterName}${quick ? ' (quick)' : ''}\n`);
+const checks = flags.verify ? await verify(bench, say) : [];
 const measured: Target[] = [];
 for (const name of chosen) measured.push(...(await CASES[name](bench)));
 
@@ -66,6 +73,7 @@ const targets = measured.map((target) => {
 say();
 for (const { name, value, bound, limit, verdict } of targets)
   say(`${name.padEnd(56)} ${figure(value).padStart(7)}  ${bound} ${limit}: ${verdict}`);
-if (flags.json) console.log(JSON.stringify({ adapter: adapterName, quick, rows, targets }, null, 2));
+if (flags.json) console.log(JSON.stringify({ adapter: adapterName, quick, checks, rows, targets }, null, 2));
 device.destroy();
-process.exitCode = flags.check && targets.some(({ verdict }) => verdict === 'MISSED') ? 1 : 0;
+const missed = flags.check && targets.some(({ verdict }) => verdict === 'MISSED');
+process.exitCode = missed || checks.some(({ fault }) => fault) ? 1 : 0;

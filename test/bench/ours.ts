@@ -34,7 +34,11 @@ export async function runnerFor<Props>(sim: Sim<Props>): Promise<Runner> {
       for (let frame = 0; frame < count; frame++) sim.advance(1 / 60);
       return queue.onSubmittedWorkDone();
     },
-    passes: async () => Object.fromEntries((await sim.profile()).map(({ name, ms }) => [name, ms])),
+    async passes() {
+      const passes = await sim.profile();
+      const dispatches = passes.reduce((total, pass) => total + pass.dispatches, 0);
+      return { passMs: Object.fromEntries(passes.map(({ name, ms }) => [name, ms])), dispatches };
+    },
     async reset() {
       await sim.restore(state);
       await sim.step(0);

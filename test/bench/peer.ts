@@ -134,9 +134,8 @@ export async function peerRunner(
       device.queue.submit([encoder.finish()]);
       await readable.mapAsync(GPUMapMode.READ);
       const stamps = new BigInt64Array(readable.getMappedRange());
-      return Object.fromEntries(
-        steps.map(({ name }, index) => [name, Number(stamps[index * 2 + 1]! - stamps[index * 2]!) / 1e6]),
-      );
+      const times = steps.map(({ name }, index) => [name, Number(stamps[index * 2 + 1]! - stamps[index * 2]!) / 1e6]);
+      return { passMs: Object.fromEntries(times), dispatches: steps.length };
     },
     reset() {
       device.queue.writeBuffer(buffers.params!, 0, uniforms);

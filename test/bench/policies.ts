@@ -1,6 +1,6 @@
 import { classicPolicy, createSim, neuralPolicy, torus, type Network, type Policy } from 'flockwork';
 import { NeuralBoids } from 'flockwork/shaders';
-import type { Bench, Target } from './cases.ts';
+import { atLeast, atMost, type Bench, type Target } from './report.ts';
 import { neighborsEach } from './load.ts';
 import { runnerFor } from './ours.ts';
 import { time } from './timing.ts';
@@ -50,22 +50,12 @@ export async function policies(bench: Bench): Promise<Target[]> {
     const { name, tickMs } = await timePolicy(bench, 'Classic', count, 1, (perception) =>
       classicPolicy({ perception, separationDistance: perception / 4 }),
     );
-    if (wanted)
-      targets.push({
-        name: `${name}: tick, times faster than CAX`,
-        value: ms / tickMs,
-        bound: 'at least',
-        limit: wanted,
-        applies,
-      });
+    if (wanted) targets.push(atLeast(`${name}: tick, times faster than CAX`, ms / tickMs, wanted, applies));
   }
 
   const network = NeuralBoids.props.network.default as Network;
   const neural = (perception: number) => neuralPolicy({ network, perception, offsetScale: 5 / perception });
   await timePolicy(bench, 'Neural', 256, quick ? 32 : 512, neural);
   const { name, tickMs } = await timePolicy(bench, 'Neural', quick ? 16_384 : 1_048_576, 1, neural);
-  return [
-    ...targets,
-    { name: `${name}: tick, ms`, value: tickMs, bound: 'at most', limit: 8, applies: applies && !quick },
-  ];
+  return [...targets, atMost(`${name}: tick, ms`, tickMs, 8, applies && !quick)];
 }

@@ -3,8 +3,8 @@ export interface Runner {
   ticks(count: number): Promise<unknown>;
   /** A tick and a drawing, one submit each. */
   frames(count: number): Promise<unknown>;
-  /** GPU milliseconds of each pass of one frame. */
-  passes(): Promise<Record<string, number>>;
+  /** GPU milliseconds of each pass of one frame, and how many dispatches those are. */
+  passes(): Promise<{ passMs: Record<string, number>; dispatches: number }>;
   /** Goes back to the state being measured. */
   reset(): Promise<unknown>;
   destroy(): void;
@@ -30,4 +30,16 @@ export async function time(runner: Runner, what: 'ticks' | 'frames') {
   const times: number[] = [];
   while (times.length < Math.min(BUDGET_MS / (rough * size), MAX_BATCHES)) times.push(await batch(size));
   return times.toSorted((a, b) => a - b)[Math.floor((times.length - 1) / 2)]!;
+}
+
+/** Milliseconds that the calling thread spends on a frame, which does not include waiting for it: the median. */
+export async function cpuTime(runner: Runner, frameMs: number) {
+  const times: number[] = [];
+  while (times.length < Math.min(BUDGET_MS / frameMs, 200)) {
+    const start = performance.now();
+    const done = runner.frames(1);
+    times.push(performance.now() - start);
+    await done;
+  }
+  return times.toSorted((a, b) => a - b)[times.length >> 1]!;
 }

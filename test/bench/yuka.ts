@@ -9,7 +9,7 @@ import {
   Vehicle,
 } from 'yuka';
 import { seededRandom } from '../support/seeded-random.ts';
-import type { Bench, Target } from './cases.ts';
+import { atLeast, atMost, type Bench, type Target } from './report.ts';
 import { time, type Runner } from './timing.ts';
 
 const [SIDE, MAX_SPEED, MAX_FORCE, NEIGHBORS] = [100, 4, 14, 20];
@@ -85,13 +85,7 @@ export async function besideYuka(bench: Bench): Promise<Target[]> {
   bench.add({ name, library: 'flockwork', tickMs });
   const applies = bench.adapter !== 'software' && !quick;
   return [
-    { name: `${name}: times faster than Yuka`, value: theirs.tickMs / tickMs, bound: 'at least', limit: 100, applies },
-    {
-      name: `${name}: update() over Yuka's update`,
-      value: median(updates) / theirs.tickMs,
-      bound: 'at most',
-      limit: 0.1,
-      applies,
-    },
+    atLeast(`${name}: times faster than Yuka`, theirs.tickMs / tickMs, 100, applies),
+    atMost(`${name}: update() over Yuka's update`, median(updates) / theirs.tickMs, 0.1, applies),
   ];
 }

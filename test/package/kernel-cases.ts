@@ -25,6 +25,7 @@ import {
 import * as effects from 'flockwork/shaders';
 import { everyBehavior } from '../game/every-behavior.ts';
 import { quadrants } from '../support/pictures.ts';
+import { Pond } from '../support/pond.ts';
 import { Shoal } from '../support/shoal.ts';
 
 const swirl = part({ name: 'swirl', inputs: { rate: prop('rate') }, force: 'return agent.vel.yx * input.rate;' });
@@ -35,6 +36,7 @@ const swirl = part({ name: 'swirl', inputs: { rate: prop('rate') }, force: 'retu
  */
 const OTHERS = [
   Shoal,
+  Pond,
   swarm({
     name: 'Behaviours',
     edges: 'torus',

@@ -1,65 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { column, d, FAILURE, leaf, part, RUNNING, selector, sequence, SUCCESS, swarm, write } from 'flockwork';
 import { expect, test } from 'vitest';
-import { start } from '../support/gpu.ts';
+import { device } from '../support/gpu.ts';
+import { OWN_COPY } from './folder.ts';
+import { runTree, TREES } from './tree-cases.ts';
 
-const { trees, ticks } = JSON.parse(
-  readFileSync(`${process.env.REFERENCE_DIR ?? 'test/reference'}/behaviour_trees.json`, 'utf8'),
-);
-const STATUS = { F: FAILURE, S: SUCCESS, R: RUNNING };
+test.runIf(OWN_COPY)('all sixty trees are there', () => expect(TREES).toHaveLength(60));
 
-const plusOne = (key: string) =>
-  part({ name: 'plusOne', inputs: { n: column(key) }, type: d.f32, value: 'return input.n + 1.0;' });
-
-/** Each leaf answers what the outside wrote for it, and notes its turn. A halt notes its leaf, and how many had a turn. */
-function scripted({ nodes, leaves }) {
-  const build = ({ type, leaf: number, memory, children }) =>
-    type === 'leaf'
-      ? leaf({
-          name: `leaf ${number}`,
-          does: [write('turns', plusOne('turns')), write(`turn${number}`, column('turns'))],
-          status: column(`answer${number}`),
-          halt: [write('halts', plusOne('halts')), write('halted', number), write('haltedAfter', column('turns'))],
-        })
-      : (type === 'sequence' ? sequence : selector)(...children.map((child) => build(nodes[child])), { memory });
-  const perLeaf = Array.from({ length: leaves }, (_, number) => [`turn${number}`, `answer${number}`]).flat();
-  const blank = Object.fromEntries(['turns', 'halts', 'halted', 'haltedAfter', ...perLeaf].map((key) => [key, 0]));
-  return { blank, brain: build(nodes[0]) };
-}
-
-test('there are trees to compare with', () => expect(trees.length).toBeGreaterThan(0));
-
-test.each(trees.map((tree, index) => [index, tree]))('tree %i ticks as py_trees does', async (_, tree) => {
-  const { blank, brain } = scripted(tree);
-  const ids = tree.agents.map((_agent, id) => id);
-  const sim = await start(swarm({ count: ids.length, capacity: ids.length, columns: blank, brain }), { size: [1, 1] });
-  const found = ids.map(() => ({ root: '', ticked: [], visited: [], halted: [] }));
-  const leafNodes = tree.nodes.flatMap(({ type }, index) => (type === 'leaf' ? [index] : []));
-
-  for (let tick = 0; tick < ticks; tick++) {
-    const answers = leafNodes.map((_node, number) => [
-      `answer${number}`,
-      tree.agents.map(({ script }) => STATUS[script[tick][number]]),
-    ]);
-    await sim.write(ids, { ...blank, ...Object.fromEntries(answers) });
-    await sim.step();
-    const [columns, ...statuses] = await Promise.all([sim.read(), ...ids.map((id) => sim.tree(id))]);
-    for (const id of ids) {
-      const visited = statuses[id].map(
-        ({ success, failure, running }) => 'S'.repeat(success) + 'F'.repeat(failure) + 'R'.repeat(running) || '.',
-      );
-      const turns = leafNodes.map((node, number) => ({
-        turn: columns[`turn${number}`][id],
-        text: `${number}${visited[node]}`,
-      }));
-      const ticked = turns.filter(({ turn }) => turn > 0).toSorted((a, b) => a.turn - b.turn);
-      expect(columns.turns[id]).toBe(ticked.length);
-      found[id].root += visited[0];
-      found[id].visited.push(visited.join(''));
-      found[id].ticked.push(ticked.map(({ text }) => text).join(' '));
-      for (let halt = 0; halt < columns.halts[id]; halt++)
-        found[id].halted.push([tick, columns.halted[id], columns.haltedAfter[id]]);
-    }
-  }
-  expect(found).toEqual(tree.agents.map(({ root, ticked, visited, halted }) => ({ root, ticked, visited, halted })));
+test.each(TREES)('tree %# ticks as py_trees does', async (tree) => {
+  const { found, expected } = await runTree(device, tree);
+  expect(found).toEqual(expected);
 });
