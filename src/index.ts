@@ -6,7 +6,7 @@ export type { AgentBuffers, ColumnBuffer } from './core/runtime/agent-buffers.ts
 export type { AgentData, AgentInput } from './core/runtime/agent-data.ts';
 export type { ChildFit, ChildSource } from './core/runtime/child.ts';
 export { createSim } from './core/runtime/create-sim.ts';
-export type { Pixels, Sim, SimOptions, SimStats, Target } from './core/runtime/sim.ts';
+export type { Pixels, RenderTarget, Sim, SimOptions, SimStats } from './core/runtime/sim.ts';
 export { requestDevice } from './gpu/device.ts';
 export type { PassTime } from './gpu/profiler.ts';
 export * from './policy/index.ts';

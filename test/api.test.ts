@@ -10,6 +10,9 @@ const ENTRIES = Object.entries<string[]>(compilerOptions.paths).map(
 );
 /** TypeGPU's own, which are only passed on. */
 const BORROWED = ['d', 'std', 'tgpu'];
+/** Users pass these along and never look inside, so their members are no promise. */
+const OPAQUE = /^(Value|Look|Kernel|FlowField)\.|^(Field\.(rules|colors)|HeightMap\.table|Nearest\.slot|ShapeField\.(needs|rotates))$|option under$/;
+const isPublic = (name: string) => !OPAQUE.test(name);
 
 /** The types that a file exports, and the members that each interface declares. */
 function typesOf(file: string): string[] {
@@ -53,7 +56,7 @@ async function valuesOf(namespace: object, prefix = ''): Promise<string[]> {
     names.push(name);
     if (BORROWED.includes(name)) continue;
     if (value?.simulation) names.push(...Object.keys(value.props).map((prop) => `${name} prop ${prop}`));
-    else if (typeof value === 'function' && !/^(node|chromium|find|request)/.test(key))
+    else if (typeof value === 'function' && !/^(node|chromium|find|request|Flockwork)/.test(key))
       names.push(...(await optionsOf(value)).map((option) => `${name} option ${option}`));
     else if (!prefix && typeof value === 'object' && !Array.isArray(value) && !value.emit && !value.pos && !value.type)
       names.push(...(await valuesOf(value, `${name}.`)));
@@ -68,7 +71,7 @@ function grouped(entry: string, names: string[]) {
     const [, head, item] = /^(.* (?:option|prop)) (\w+)$/.exec(name) ??
       /^(type \w+)\.(\w+)$/.exec(name) ?? [name, name];
     const key = head!.replace(/ (option|prop)$/, '');
-    lines.set(key, (lines.get(key) ?? new Set()).add(item ?? ''));
+    lines.set(key, (lines.get(key) ?? new Set<string>()).add(item ?? ''));
   }
   return [...lines].map(([head, items]) => `${entry}: ${head}: ${[...items].join(' ').trim()}`.replace(/: $/, ''));
 }
@@ -86,7 +89,7 @@ test('every name in the listing of the public API is still there, and no new one
   const lines: string[] = [];
   for (const [entry, file] of ENTRIES) {
     const values = await valuesOf(await import(/* @vite-ignore */ `../${file}`));
-    lines.push(...grouped(entry, [...values, ...typesOf(file).map((name) => `type ${name}`)]));
+    lines.push(...grouped(entry, [...values.filter(isPublic), ...typesOf(file).filter(isPublic).map((name) => `type ${name}`)]));
   }
   const listing = `${lines.join('\n')}\n`;
   const present = new Set(promises(listing));

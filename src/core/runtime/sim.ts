@@ -9,7 +9,7 @@ import type { ChildFit, ChildSource } from './child.ts';
 import type { ColumnValues, FieldData, Newcomers, NodeCounts, PopulationStats, Whom } from './services.ts';
 
 /** Where each drawing is also shown, such as a canvas. It receives sRGB with premultiplied alpha. */
-export interface Target {
+export interface RenderTarget {
   readonly format: GPUTextureFormat;
   texture(): GPUTexture;
 }
@@ -30,7 +30,7 @@ export interface SimOptions<Props = AnyProps> {
   readonly maxPixels?: number | undefined;
   /** Picks between a definition's count caps. Default: detected. */
   readonly tier?: Tier | undefined;
-  readonly target?: Target | undefined;
+  readonly target?: RenderTarget | undefined;
 }
 
 /** Like ImageData: RGBA8 in sRGB, not premultiplied, row after row from the top. */
