@@ -11,7 +11,8 @@ const ENTRIES = Object.entries<string[]>(compilerOptions.paths).map(
 /** TypeGPU's own, which are only passed on. */
 const BORROWED = ['d', 'std', 'tgpu'];
 /** Users pass these along and never look inside, so their members are no promise. */
-const OPAQUE = /^(Value|Look|Kernel|FlowField)\.|^(Field\.(rules|colors)|HeightMap\.table|Nearest\.slot|ShapeField\.(needs|rotates))$|option under$/;
+const OPAQUE =
+  /^(Value|Look|Kernel|FlowField)\.|^(Field\.(rules|colors)|HeightMap\.table|Nearest\.slot|ShapeField\.(needs|rotates))$|option under$/;
 const isPublic = (name: string) => !OPAQUE.test(name);
 
 /** The types that a file exports, and the members that each interface declares. */
@@ -89,7 +90,14 @@ test('every name in the listing of the public API is still there, and no new one
   const lines: string[] = [];
   for (const [entry, file] of ENTRIES) {
     const values = await valuesOf(await import(/* @vite-ignore */ `../${file}`));
-    lines.push(...grouped(entry, [...values.filter(isPublic), ...typesOf(file).filter(isPublic).map((name) => `type ${name}`)]));
+    lines.push(
+      ...grouped(entry, [
+        ...values.filter(isPublic),
+        ...typesOf(file)
+          .filter(isPublic)
+          .map((name) => `type ${name}`),
+      ]),
+    );
   }
   const listing = `${lines.join('\n')}\n`;
   const present = new Set(promises(listing));

@@ -34,7 +34,7 @@ test('the prop tables are those of the definitions', async () => {
   await expect(current).toMatchFileSnapshot('../docs/effects.md');
 });
 
-test('the code samples pass strict type checking, and the complete one runs', async () => {
+test('the code samples pass strict type checking, and the complete ones run', async () => {
   const folder = resolve('.cache/samples');
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
@@ -53,8 +53,12 @@ test('the code samples pass strict type checking, and the complete one runs', as
   expect(readdirSync(folder).length).toBeGreaterThan(6);
   expect(() => execFileSync('npx', ['tsc', '-p', folder], { stdio: 'inherit' })).not.toThrow();
 
-  const { Whirlpool } = await import(/* @vite-ignore */ `${folder}/authoring-0.ts`);
-  const sim = await start(Whirlpool);
-  await sim.step(20);
-  expect(moments(await picture(sim)).mass).toBeGreaterThan(100);
+  for (const name of ['Flock', 'Whirlpool', 'Herd', 'Reef']) {
+    const sample = readdirSync(folder).find((file) =>
+      readFileSync(`${folder}/${file}`, 'utf8').includes(`export const ${name} =`),
+    );
+    const sim = await start((await import(/* @vite-ignore */ `${folder}/${sample}`))[name], { props: { count: 3000 } });
+    await sim.step(5);
+    expect(moments(await picture(sim)).mass, name).toBeGreaterThan(name === 'Herd' ? 0 : 100);
+  }
 });

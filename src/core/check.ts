@@ -50,6 +50,13 @@ export function checkKeys(owner: string, noun: string, given: object, known: rea
   throw new TypeError(`${owner} has no ${noun} ${show(unknown)}. ${fix}`);
 }
 
+export function checkDevice(owner: string, device: GPUDevice): void {
+  if (typeof device?.createBuffer === 'function') return;
+  throw new TypeError(
+    `${owner} needs a GPUDevice first, but got ${show(device)}. Get one with \`await requestDevice()\`.`,
+  );
+}
+
 function editDistance(from: string, to: string): number {
   let above = Array.from({ length: to.length + 1 }, (_, column) => column);
   for (let row = 0; row < from.length; row++) {

@@ -1,6 +1,6 @@
-import { checkCallback, checkChoice, checkKeys, checkNumber, show } from '../core/check.ts';
+import { checkCallback, checkChoice, checkDevice, checkKeys, checkNumber } from '../core/check.ts';
 import type { Dims } from '../core/parts/value.ts';
-import { FixedStep } from '../core/runtime/clock.ts';
+import { FixedStep, ticksPerBatch } from '../core/runtime/clock.ts';
 import { TaskQueue } from '../core/runtime/queue.ts';
 import { settingsOf } from '../core/runtime/settings.ts';
 import { Recorder } from '../gpu/recorder.ts';
@@ -9,10 +9,6 @@ import { checkBirths } from './births.ts';
 import { checkFits, parseSnapshot, restoreSection, takeSnapshot } from './snapshot.ts';
 import { parseSpec } from './spec.ts';
 import { System, type Shared } from './system.ts';
-
-/** A long `step` is submitted in batches of about this many agent-ticks, to stay clear of GPU watchdogs. */
-const BATCH_WORK = 2 ** 22;
-const MAX_BATCH_TICKS = 32;
 
 /**
  * Steering for a game's agents. It touches no DOM, so it works in a page, a worker and Node.
@@ -23,11 +19,7 @@ const MAX_BATCH_TICKS = 32;
  * steering.update(secondsSinceLastFrame);
  */
 export async function createSteering(device: GPUDevice, options: SteeringOptions = {}): Promise<Steering> {
-  if (typeof device?.createBuffer !== 'function') {
-    throw new TypeError(
-      `createSteering needs a GPUDevice first, but got ${show(device)}. Get one with \`await requestDevice()\`.`,
-    );
-  }
+  checkDevice('createSteering', device);
   checkKeys('createSteering', 'option', options, ['seed', 'tickRate', 'blend', 'maxNeighbors', 'onError']);
   const { seed = 0, blend = 'priority', onError = console.error, ...rest } = options;
   checkNumber("createSteering's seed", seed);
@@ -127,7 +119,7 @@ class RunningSteering implements Steering {
       for (let ran = 0; ran < ticks;) {
         this.#shared.check();
         if (!this.#tryTick()) await this.#blocker(this.tick);
-        else if (++ran % Math.min(Math.ceil(BATCH_WORK / (this.#shared.byId.size + 1)), MAX_BATCH_TICKS) === 0) {
+        else if (++ran % ticksPerBatch(this.#shared.byId.size) === 0) {
           // One batch is recorded while the one before it runs.
           this.recorder.submit();
           const batch = this.recorder.device.queue.onSubmittedWorkDone();

@@ -136,7 +136,11 @@ function rampLook(name: string, dims: readonly Dims[], options: VolumeLookOption
       };
       return inDims === 2
         ? orientedWorld(layout, { ...shared, bodyRadius: radius, under })
-        : volumeRenderer(layout, { ...shared, size: derived([radius], (given) => `${given} * ${SIZE_REF_RES}.0`) });
+        : volumeRenderer(layout, {
+            ...shared,
+            perspective: param('perspective'),
+            size: derived([radius], (given) => `${given} * ${SIZE_REF_RES}.0`),
+          });
     },
   };
 }

@@ -79,7 +79,7 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
 
   const reserved = declared.find(
     ([key]) =>
-      key === 'id' || key === 'kind' || key.startsWith('_') || habitat.intents.some((each) => each.name === key),
+      ['id', 'kind', 'alive'].includes(key) || key.startsWith('_') || habitat.intents.some((each) => each.name === key),
   );
   if (reserved) throw new TypeError(`A swarm has its own use for the name "${reserved[0]}". Rename that column.`);
   const columns = {

@@ -16,6 +16,7 @@ export const VIEW_PARAMS = {
       'centerX',
       'centerYv',
       'scale',
+      'perspective',
       'orbitYaw',
       'zoom',
       'spacing',
@@ -60,6 +61,8 @@ export function viewParams(
     centerX: 0.5,
     centerYv: 0.5,
     scale,
+    // The camera stands the same number of diagonals away from a world of any size.
+    perspective: 1.15 / Math.hypot(...size),
     orbitYaw: yaw,
     zoom: scale,
     spacing: (4 * bodyR) / scale,

@@ -1,6 +1,8 @@
-import { flock, swarm } from 'flockwork';
+import { flock, metabolize, swarm } from 'flockwork';
 import { Boids } from 'flockwork/shaders';
 import { expect, test } from 'vitest';
+import { readBuffer } from '../../src/gpu/readback.ts';
+import { Recorder } from '../../src/gpu/recorder.ts';
 import { readTexture } from '../../src/gpu/readback.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
 import { device, start } from '../support/gpu.ts';
@@ -91,4 +93,16 @@ test('lag is the time by which the last tick overshot the frame', async () => {
   expect(sim.buffers().lag).toBeCloseTo(0.015, 9);
   sim.destroy();
   expect(() => sim.buffers()).toThrow(/destroyed/);
+});
+
+test("a population's rows say which are alive, and keep their private columns to themselves", async () => {
+  const sim = await start(swarm({ count: 3, capacity: 4, life: [metabolize(0)] }));
+  await sim.kill(1);
+  const { rows, columns } = sim.buffers();
+  expect(Object.keys(columns).toSorted()).toEqual(['agit', 'alive', 'energy', 'id', 'pos', 'vel']);
+  const { buffer, offset, stride } = columns.alive;
+  const recorder = new Recorder(device);
+  const bytes = new DataView(await readBuffer(recorder, buffer, rows * stride));
+  recorder.destroy();
+  expect([0, 1, 2, 3].map((row) => bytes.getUint32(row * stride + offset, true))).toEqual([1, 0, 1, 0]);
 });

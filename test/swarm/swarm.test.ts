@@ -175,3 +175,14 @@ test('behaviours refuse bad options, and a target that turns bad stops the tick 
   await sim.step();
   expect((await sim.stats()).tick).toBe(1);
 });
+
+test('a deep world looks the same at any size', async () => {
+  const pictures = [];
+  for (const side of [1, 64]) {
+    const sim = await start(swarm({ world: [side, side, side], look: volume({ size: 12 }) }));
+    await sim.load({ pos: [0.3, 0, 0.4, -0.3, 0.1, -0.4].map((share) => share * side) });
+    pictures.push((await picture(sim)).data);
+  }
+  expect(Math.max(...pictures[0])).toBeGreaterThan(200);
+  expectClose(pictures[1], pictures[0], 1);
+});

@@ -13,7 +13,7 @@ export interface ColumnBuffer {
 
 /** The agents in place on the GPU, one row each. */
 export interface AgentBuffers {
-  /** How many rows to draw. Where agents can die, skip those whose column `_alive` is 0. */
+  /** How many rows to draw. Where agents can die, skip those whose column `alive` is 0. */
   readonly rows: number;
   /** Seconds by which the moment last drawn lies before these rows: draw at `pos - vel * lag` to match it. */
   readonly lag: number;
@@ -25,9 +25,15 @@ export interface AgentBuffers {
 export function agentBuffers({ program, moment, store }: Engine, lag: number): AgentBuffers {
   const columns: Record<string, ColumnBuffer> = {};
   for (const [name, { key, offset, width, stride, Numbers }] of program ? fieldsOf(program) : []) {
+    if (name.startsWith('_') && name !== '_alive') continue;
     const scalar = Numbers === Float32Array ? 'float32' : Numbers === Uint32Array ? 'uint32' : 'sint32';
     const format = (width > 1 ? `${scalar}x${width}` : scalar) as GPUVertexFormat;
-    columns[name] = { buffer: store.slot(key).current, offset: offset * 4, stride: stride * 4, format };
+    columns[name.replace(/^_/, '')] = {
+      buffer: store.slot(key).current,
+      offset: offset * 4,
+      stride: stride * 4,
+      format,
+    };
   }
   return { rows: moment.count, lag: lag * moment.dt, columns };
 }

@@ -24,6 +24,11 @@ export const Clock = d
 /** A frame catches up by this many seconds at most. Below 15 frames a second, the simulation slows down. */
 const MAX_CATCH_UP = 1 / 15;
 
+/** A long `step` is submitted in batches of about eight million agent-ticks, to stay clear of GPU watchdogs. */
+export function ticksPerBatch(agents: number): number {
+  return Math.min(Math.max(Math.ceil(2 ** 23 / agents), 1), 32);
+}
+
 /** Turns the uneven time between frames into whole ticks, and the fraction left over. */
 export class FixedStep {
   readonly #rate: number;

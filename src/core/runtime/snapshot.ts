@@ -5,15 +5,13 @@ import type { AnyProps } from '../authoring/props.ts';
 import { show } from '../check.ts';
 import { isJson } from '../json.ts';
 import type { Engine } from './engine.ts';
+import { seal, unseal, type Format } from './envelope.ts';
 import type { Program } from './program.ts';
 import type { Progress } from './progress.ts';
 import { isState, type BufferSpec } from './store.ts';
 
-/** "FLKW", as a little-endian word. */
-const MAGIC = 0x574b4c46;
-const VERSION = 1;
-/** Words before the header: magic, version, checksum, header bytes, total bytes (low, high). */
-const PREAMBLE = 24;
+/** The magic is "FLKW", as a little-endian word. */
+const FORMAT: Format = { magic: 0x574b4c46, version: 1, noun: 'flockwork snapshot' };
 
 /** Where each packed column lies in a row: its offset and its bytes. */
 type Places = Readonly<Record<string, readonly [number, number]>>;
@@ -53,53 +51,31 @@ export async function takeSnapshot(engine: Engine): Promise<Uint8Array<ArrayBuff
     .map((spec) => ({ key: spec.key, bytes: stateBytes(spec, progress.count), columns: placesOf(spec) }));
   const props = Object.fromEntries(Object.entries(commands.props.given).filter(([, value]) => isJson(value)));
   const omitted = Object.keys(commands.props.given).filter((key) => !(key in props));
-  const header: Header = { name: definition.name, props, omitted, pointer: commands.pointer, progress, buffers };
-  const text = new TextEncoder().encode(JSON.stringify(header));
+  // A copy, since ticks may go on while the buffers are read.
+  const header: Header = {
+    name: definition.name,
+    props,
+    omitted,
+    pointer: commands.pointer,
+    progress: structuredClone(progress),
+    buffers,
+  };
   const child = commands.child?.effect?.engine;
   child?.settle();
   const contents = await Promise.all([
     ...buffers.map(({ key, bytes }) => readBuffer(recorder, store.slot(key).current, bytes)),
     ...(child?.program ? [takeSnapshot(child).then(({ buffer }) => buffer)] : []),
   ]);
-
-  let offset = PREAMBLE + Math.ceil(text.length / 4) * 4;
-  const file = new Uint8Array(contents.reduce((total, content) => total + content.byteLength, offset));
-  file.set(text, PREAMBLE);
-  for (const content of contents) {
-    file.set(new Uint8Array(content), offset);
-    offset += content.byteLength;
-  }
-  const words = new Uint32Array(file.buffer);
-  words.set([MAGIC, VERSION, 0, text.length, file.length % 2 ** 32, Math.floor(file.length / 2 ** 32)]);
-  words[2] = checksum(words);
-  return file;
+  return seal(FORMAT, header, contents);
 }
 
 export function parseSnapshot(given: Uint8Array, name: string): Snapshot {
-  if (!ArrayBuffer.isView(given))
-    throw new TypeError(`restore was given ${show(given)}. Give the Uint8Array from snapshot().`);
-  // A copy, since the caller's bytes may be unaligned, or may change before they are used.
-  const file = new Uint8Array(new Uint8Array(given.buffer, given.byteOffset, given.byteLength));
-  const words = new Uint32Array(file.buffer, 0, Math.floor(file.length / 4));
-  const [magic, version = VERSION, sum, headerBytes = 0, low = Infinity, high = 0] = words.subarray(0, PREAMBLE / 4);
-  if (magic !== MAGIC)
-    throw new Error('These bytes are not a flockwork snapshot. Give what snapshot() returned, unchanged.');
-  if (version !== VERSION) {
-    throw new Error(
-      `This snapshot has format version ${version}, and this flockwork reads version ${VERSION}. Upgrade flockwork.`,
-    );
-  }
-  const length = low + high * 2 ** 32;
-  if (file.length < length) throw new Error(`This snapshot is truncated: it ends after ${show(file.length)} bytes.`);
-  if (file.length > length || checksum(words) !== sum)
-    throw new Error('This snapshot is damaged: its checksum does not match.');
-
-  const header = JSON.parse(new TextDecoder().decode(file.subarray(PREAMBLE, PREAMBLE + headerBytes))) as Header;
+  const { header, body } = unseal(FORMAT, given) as { header: Header; body: Uint8Array<ArrayBuffer> };
   if (header.name !== name)
     throw new Error(`This is a snapshot of ${show(header.name)}, so ${name} cannot restore it.`);
-  let offset = PREAMBLE + Math.ceil(headerBytes / 4) * 4;
-  const data = new Map(header.buffers.map(({ key, bytes }) => [key, file.subarray(offset, (offset += bytes))]));
-  return { ...header, data, child: file.subarray(offset) };
+  let offset = 0;
+  const data = new Map(header.buffers.map(({ key, bytes }) => [key, body.subarray(offset, (offset += bytes))]));
+  return { ...header, data, child: body.subarray(offset) };
 }
 
 /**
@@ -140,11 +116,4 @@ export function fitSnapshot({ name, progress, data, buffers }: Snapshot, program
     return [key, new Uint8Array(to.buffer)] as const;
   });
   return new Map(fitted);
-}
-
-/** FNV-1a over the words after the checksum itself. */
-function checksum(words: Uint32Array): number {
-  let sum = 0x811c9dc5;
-  for (let index = 3; index < words.length; index++) sum = Math.imul(sum ^ words[index]!, 0x01000193);
-  return sum >>> 0;
 }
