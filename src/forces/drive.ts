@@ -24,7 +24,7 @@ export function drive(name: string, plan: Value<d.v4f>, options: DriveOptions = 
   let stoppable = sqrt(1.4 * agent.maxForce / max(agent.mass, 1e-6)) * sqrt(gap);
   let easing = min(agent.maxSpeed / max(input.slowRadius, 1e-12), 1.0 / (6.0 * seconds));
   let speed = min(min(length(input.plan.xyz), stoppable), gap * easing);
-  let resting = speed <= 0.0 || gap < max(agent.maxSpeed * agent.interval * 0.01, length(agent.pos) * 4e-6);
+  let resting = speed <= 0.0 || gap < max(agent.maxSpeed * agent.interval * 0.003, length(agent.pos) * 4e-6);
   let wanted = select(unit(narrowed(input.plan)) * speed, unit(agent.vel) * agent.maxSpeed * 1e-9, resting);
   return limit((wanted + input.vel - agent.vel) * (agent.mass / seconds), agent.maxForce) * input.present;`;
   return using(planes, part({ name, inputs: { plan, vel, present, slowRadius, response }, force }));

@@ -1,10 +1,11 @@
 import { d } from 'typegpu';
 import { columnAt } from '../core/authoring/columns.ts';
 import { checkKeys, checkNumber } from '../core/check.ts';
-import type { Action } from '../core/parts/action.ts';
+import { perform, type Action } from '../core/parts/action.ts';
 import { random, randomDirection } from '../core/parts/random.ts';
 import type { Scope } from '../core/parts/scope.ts';
-import { toValue, type Tunable } from '../core/parts/value.ts';
+import { toValue, type Input, type Tunable } from '../core/parts/value.ts';
+import { write } from '../core/parts/write.ts';
 import { FATE, LIVING } from './energy.ts';
 import { habitatOf, type Traces } from './habitat.ts';
 
@@ -22,6 +23,8 @@ export interface ReproduceOptions {
   readonly rate?: Tunable;
   /** The share of the parent's energy that passes to the child. Default 0.5. */
   readonly share?: Tunable;
+  /** Columns that the child does not inherit, with their values: `{ age: 0 }`. */
+  readonly columns?: Readonly<Record<string, Input>>;
   /** By column. A tunable alone is its `by`. */
   readonly mutate?: Readonly<Record<string, Tunable | Mutation>>;
 }
@@ -33,11 +36,12 @@ export interface Breeding {
 
 /** Splits an agent with enough energy in two. The child has its parent's place, kind and columns, a new id, and no intents. */
 export function reproduce(options: ReproduceOptions): Action {
-  checkKeys('reproduce', 'option', options, ['above', 'rate', 'share', 'mutate']);
+  checkKeys('reproduce', 'option', options, ['above', 'rate', 'share', 'columns', 'mutate']);
   if (typeof options.share === 'number') checkNumber("reproduce's share", options.share, { min: 0, max: 1 });
   const above = toValue("reproduce's above", options.above);
   const rate = toValue("reproduce's rate", options.rate ?? 1e9);
   const share = toValue("reproduce's share", options.share ?? 0.5);
+  const resets = Object.entries(options.columns ?? {}).map(([key, value]) => write(key, value));
   const mutations = Object.entries(options.mutate ?? {}).map(([key, given]) => {
     const what = `The mutation of "${key}"`;
     const mutation: Mutation =
@@ -55,6 +59,7 @@ export function reproduce(options: ReproduceOptions): Action {
       scope.say(`${energy} *= saturate(${scope.read(share)});
   ${columnAt(scope.layout, 'energy', 'parent')} -= ${energy};
   agent.vel = unit(unit(agent.vel) + ${veer} * 0.7) * length(agent.vel);`);
+      perform(scope, resets);
       for (const [key, bounds] of mutations) {
         const [held, luck] = [scope.column(key, d.f32, "reproduce's mutate"), scope.read(random(`mutation of ${key}`))];
         const [by, min, max] = bounds.map((value) => scope.read(value));
@@ -66,7 +71,7 @@ export function reproduce(options: ReproduceOptions): Action {
     name: 'reproduce',
     ...LIVING,
     breeding,
-    inputs: [above, rate, share, ...mutations.flatMap(([, bounds]) => bounds)],
+    inputs: [above, rate, share, ...resets, ...mutations.flatMap(([, bounds]) => bounds)],
     perform(scope) {
       const rule = checkNumber(
         'The number of reproduce() rules',

@@ -1,9 +1,7 @@
 import { flock, metabolize, swarm } from 'flockwork';
 import { Boids } from 'flockwork/shaders';
 import { expect, test } from 'vitest';
-import { readBuffer } from '../../src/gpu/readback.ts';
-import { Recorder } from '../../src/gpu/recorder.ts';
-import { readTexture } from '../../src/gpu/readback.ts';
+import { readBuffer, readTexture } from '../../src/gpu/readback.ts';
 import { Recorder } from '../../src/gpu/recorder.ts';
 import { device, start } from '../support/gpu.ts';
 

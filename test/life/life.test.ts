@@ -92,11 +92,13 @@ describe('reproduce', () => {
     const order = intent('order');
     const first = leaf({ name: 'first', does: [write('heard', order)], status: SUCCESS });
     const brain = sequence(first, leaf({ name: 'second', status: RUNNING }), { memory: true });
-    const life = [reproduce({ above: 3, share: 0.25, mutate: { size: 0.5, hue: { by: 9, min: 0, max: 1 } } })];
+    const life = [
+      reproduce({ above: 3, share: 0.25, columns: { age: 0 }, mutate: { size: 0.5, hue: { by: 9, min: 0, max: 1 } } }),
+    ];
     const sim = await start(
       swarm({
         ...KINDED,
-        columns: { heard: 0, tag: 0, size: 5, hue: 0 },
+        columns: { heard: 0, age: 8, tag: 0, size: 5, hue: 0 },
         brain,
         kinds: { a: { count: 0 }, b: { count: 0, life } },
       }),
@@ -112,7 +114,12 @@ describe('reproduce', () => {
       [7, 7, 0],
       [7, 7, 7],
     ]);
-    expect([rows(born.pos)[2], born.orderAge[2], born.size[1]]).toEqual([[2, 3], Infinity, 5]);
+    expect([rows(born.pos)[2], born.orderAge[2], born.size[1], [...born.age]]).toEqual([
+      [2, 3],
+      Infinity,
+      5,
+      [8, 8, 0],
+    ]);
     expect(Math.abs(born.size[2] - 5)).toBeGreaterThan(0);
     expect(Math.abs(born.size[2] - 5)).toBeLessThanOrEqual(0.5);
     expect(Math.abs(born.hue[2] - 0.5)).toBeLessThanOrEqual(0.5);
