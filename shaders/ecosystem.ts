@@ -7,7 +7,9 @@ import {
   climb,
   column,
   computed,
+  condition,
   d,
+  die,
   doing,
   eat,
   evade,
@@ -86,7 +88,8 @@ const appetite = scaledBy(
 
 const threat = nearest('hunter', { radius: sights(0.9) });
 const meal = nearest('minnow', { radius: sights(1) });
-const rivals = neighborCount({ kind: 'hunter', radius: sights(1.5) });
+const rivals = neighborCount({ kind: 'hunter', radius: sights(1.9) });
+const shoal = neighborCount({ kind: 'minnow', radius: sights(1) });
 const goal = intent('goal', d.vec2f);
 
 /** Eases the column `key` towards a value, at `rate` per second. */
@@ -132,7 +135,7 @@ const hunter = selector(
   ),
   sequence(above('energy', 10, { name: 'is full' }), rest, { name: 'rest', memory: true }),
   sequence(
-    sees(meal),
+    above(shoal, 2, { name: 'sees a shoal' }),
     doing(pursue(meal, { weight: 6 }), eat(meal, { radius: sights(0.1) }), ...gait(3.1, 3, 4), {
       name: 'pursue and eat',
     }),
@@ -151,6 +154,12 @@ const burn = (rate: number, full: number): ReturnType<typeof metabolize> =>
       value: 'return input.rate * (0.35 + 0.65 * input.energy / input.full);',
     }),
   );
+
+const worn = condition({
+  name: 'worn',
+  inputs: { luck: random('old age', { each: 'tick' }), lifespan: 60 },
+  test: 'return input.luck * input.lifespan < agent.interval;',
+});
 
 /** Minnows school, graze and bolt. Hunters prowl, chase, eat and rest, and come when the canvas is clicked. */
 export const Ecosystem = swarm({
@@ -202,7 +211,12 @@ export const Ecosystem = swarm({
       spawn: { columns: { energy: 7, mood: 0.8 } },
       brain: hunter,
       steer: [separate({ radius: sights(0.5), weight: 1.5 })],
-      life: [burn(0.8, 10), when(below(rivals, 0.5), reproduce({ above: 9, rate: 0.05, share: 0.35 }))],
+      // Territories and old age hold their number down, and lone minnows are let be: else they would eat the last.
+      life: [
+        burn(0.8, 10),
+        when(below(rivals, 0.5), reproduce({ above: 8.5, rate: 0.13, share: 0.35 })),
+        when(worn, die()),
+      ],
     },
   },
   look: arrows({
