@@ -44,7 +44,11 @@ export function addControls(
     else addRow(field, ui.type === 'color' ? hexIfAble(value as string) : value, optionsFor(ui, value));
   }
   const change = (color: unknown): boolean => (listener.background(color as string), true);
-  addRow({ panel, label: 'Page', description: 'The colour behind the canvas.', change }, scene.background, {});
+  addRow(
+    { panel, label: 'Page', description: 'The colour behind the canvas.', change },
+    scene.background,
+    optionsFor({ type: 'color' }, scene.background),
+  );
   return () => panel.dispose();
 }
 
@@ -59,6 +63,8 @@ function hexIfAble(color: string): string {
 
 function optionsFor({ type, min = 0, max = 1, step = 0.01, options = [] }: PropUi, value: unknown): object {
   if (type === 'select') return { options: options.map((option) => ({ text: option.label, value: option.value })) };
+  // A pop-up would be cut off by the scrolling column.
+  if (type === 'color') return { picker: 'inline' };
   // A link may go past the ends of a slider.
   return type === 'range' ? { min: Math.min(min, value as number), max: Math.max(max, value as number), step } : {};
 }
@@ -94,7 +100,7 @@ function addRow(
   if (track)
     Object.assign(track, { role: 'slider', ariaLabel: label, ariaValueMin: options.min, ariaValueMax: options.max });
   const [entry, ...channels] = [...element.querySelectorAll('input, select')].toSorted(
-    (a, b) => Number(!!a.closest('.tp-popv')) - Number(!!b.closest('.tp-popv')),
+    (a, b) => Number(!!a.closest('.tp-colv_p')) - Number(!!b.closest('.tp-colv_p')),
   );
   entry!.ariaLabel = label;
   for (const [index, channel] of channels.entries())

@@ -23,7 +23,9 @@ export function watchFrames(sim: Sim, listener: FrameListener): void {
   async function profile(): Promise<void> {
     [profileAtMs, ahead] = [Infinity, ahead + TICK_SECONDS];
     try {
-      listener.timed((await sim.profile(1)).reduce((total, { ms }) => total + ms, 0));
+      const passes = await sim.profile(1);
+      // An effect that still waits for its picture runs none.
+      if (passes.length > 0) listener.timed(passes.reduce((total, { ms }) => total + ms, 0));
     } finally {
       profileAtMs = performance.now() + PROFILE_EVERY_MS;
     }

@@ -102,7 +102,15 @@ export const EXHIBITS: readonly Exhibit[] = [
   }),
   exhibit(shaders.ParticleField, {
     Relief: { count: 30_000, depth: 0.35, particleSize: 0.95, depthShading: 0.35 },
-    Diorama: { count: 50_000, depth: 0.16, zoom: 0.72, rotationX: -14, rotationY: 16, depthShading: 0.3, particleSize: 1 },
+    Diorama: {
+      count: 50_000,
+      depth: 0.16,
+      zoom: 0.72,
+      rotationX: -14,
+      rotationY: 16,
+      depthShading: 0.3,
+      particleSize: 1,
+    },
     Mosaic: { count: 4000, particleShape: 'square', depth: 0.1, particleSize: 0.9, wobble: 0, depthShading: 0.1 },
     Lanterns: { count: 6000, particleShape: 'glow', depth: 1.1, particleSize: 1.6, wobble: 1 },
   }),

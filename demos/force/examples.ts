@@ -13,26 +13,29 @@ let wanted = around * (0.2 + 0.07 * arm)
   + unit(out) * (home - radius);
 return (wanted - agent.vel) * 5.0;`,
 
-  Currents: `// Follow eddies that drift with time.
+  Currents: `// Follow drifting eddies, each agent a little
+// ahead of or behind the rest.
 let p = agent.pos * 7.0;
-let t = input.time * 0.4;
+let t = input.time * 0.4 + input.luck * 2.0;
 let flow = vec2f(
   sin(p.x + t) * cos(p.y - t),
   -cos(p.x + t) * sin(p.y - t),
 );
-return (flow * 0.35 - agent.vel) * 6.0;`,
+let own = fract(input.luck * 97.0) - 0.5;
+let wanted = flow * 0.3 + vec2f(own, 0.0) * 0.1;
+return (wanted - agent.vel) * 12.0;`,
 
-  Chase: `// Swarm about the pointer, each on a spring
-// of its own.
+  Chase: `// Circle the pointer, half of them each way.
 let to = input.pointer - agent.pos;
-let pull = 1.0 + 5.0 * input.luck;
-let swirl = vec2f(-to.y, to.x);
-return to * pull + swirl * 0.5
-  - agent.vel * 0.6;`,
+let side = input.luck * 2.0 - 1.0;
+let swirl = unit(vec2f(-to.y, to.x)) * side;
+return to * 2.5 + swirl * 0.8
+  - agent.vel * 1.5;`,
 
   Rose: `// Each agent chases its own point of a curve.
 let a = input.luck * 6.2832 + input.time * 0.1;
-let petal = 0.44 * cos(4.0 * a);
+let depth = pow(fract(input.luck * 997.0), 0.25);
+let petal = 0.46 * depth * cos(4.0 * a);
 let goal = input.center
   + petal * vec2f(cos(a), sin(a));
 return (goal - agent.pos) * 12.0

@@ -1,6 +1,5 @@
 import { mount, type View } from 'flockwork';
-import { askedCount } from '../shared/scene.ts';
-import { find, make, messageOf, on, showProblem } from '../shared/page.ts';
+import { askedCount, find, make, messageOf, on, showProblem } from '../shared/page.ts';
 import { wireTransport } from '../shared/transport.ts';
 import poster from '../pictures/force.webp';
 import { showLines, showVerdict } from './editor.ts';

@@ -1,5 +1,6 @@
 import { mount, type Place } from 'flockwork';
-import { askedCount, disc, find, frameWorld, glow, onPause, pointIn, showProblem } from '../shared/scene.ts';
+import { askedCount, find, showProblem } from '../shared/page.ts';
+import { disc, frameWorld, glow, onPause, pointIn } from '../shared/scene.ts';
 import { createHorde } from './horde.ts';
 
 const tall = innerHeight > innerWidth;

@@ -1,5 +1,6 @@
 import { createSim, requestDevice } from 'flockwork';
-import { animate, askedCount, find, pointIn, showProblem } from '../shared/scene.ts';
+import { askedCount, find, showProblem } from '../shared/page.ts';
+import { animate, pointIn } from '../shared/scene.ts';
 import { drawLesson, placeOf } from './draw.ts';
 import { Lesson, OPENING, RULES } from './rules.ts';
 

@@ -13,11 +13,9 @@ import {
   type Trainer,
 } from 'flockwork';
 import { NeuralBoids } from 'flockwork/shaders';
+import { download, find, on, showProblem } from '../shared/page.ts';
 import { fitness, school, SETTINGS } from './lesson.ts';
 import { renderVideo } from './video.ts';
-
-const find = <Found extends Element = HTMLButtonElement>(selector: string): Found =>
-  document.querySelector<Found>(selector)!;
 
 const VIDEO = { side: 384, every: 2, background: [14, 18, 34, 255] };
 
@@ -37,15 +35,6 @@ view.ready.then(
   () => (find<HTMLFieldSetElement>('fieldset').disabled = false),
   () => {},
 );
-
-function showProblem(error: unknown): void {
-  Object.assign(find('#problem'), { hidden: !error, textContent: error instanceof Error ? error.message : '' });
-}
-
-function on(selector: string, event: string, act: () => unknown): void {
-  const attempt = async (): Promise<unknown> => (showProblem(undefined), act());
-  find(selector).addEventListener(event, () => void attempt().catch(showProblem));
-}
 
 function plot(status: string): void {
   const span = Math.max(20, Math.ceil(history.length / 20) * 20);
@@ -125,10 +114,7 @@ on('#scatter', 'click', () => view.set({ seed: ++seed }));
 on('#shipped', 'click', () =>
   use(NeuralBoids.props.network.default as Network, 'These are the weights of NeuralBoids.'),
 );
-on('#save', 'click', () => {
-  const href = `data:application/json,${encodeURIComponent(JSON.stringify(network))}`;
-  Object.assign(document.createElement('a'), { href, download: 'weights.json' }).click();
-});
+on('#save', 'click', () => download(new Blob([JSON.stringify(network)], { type: 'application/json' }), 'weights.json'));
 on('#open', 'change', async () => {
   const input = find<HTMLInputElement>('#open');
   const file = input.files?.[0];

@@ -40,6 +40,12 @@ export function on<Name extends keyof HTMLElementEventMap>(
   element.addEventListener(name, (event) => void attempt(event).catch(showProblem));
 }
 
+/** `?count=` from the address, within what the page can draw. */
+export function askedCount(usual: number, most: number): number {
+  const asked = Number.parseInt(new URLSearchParams(location.search).get('count') ?? '');
+  return asked >= 0 ? Math.min(asked, most) : usual;
+}
+
 export function download(file: Blob, name: string): void {
   const href = URL.createObjectURL(file);
   make('a', { href, download: name }).click();

@@ -1,19 +1,4 @@
-export function find<Found extends HTMLElement = HTMLElement>(selector: string): Found {
-  return document.querySelector<Found>(selector)!;
-}
-
-export function showProblem(error: unknown): void {
-  Object.assign(find('#problem'), {
-    hidden: false,
-    textContent: error instanceof Error ? error.message : String(error),
-  });
-}
-
-/** `?count=` from the address, within what the page can draw. */
-export function askedCount(usual: number, most: number): number {
-  const asked = Number.parseInt(new URLSearchParams(location.search).get('count') ?? '');
-  return asked >= 0 ? Math.min(asked, most) : usual;
-}
+import { find } from './page.ts';
 
 /** Wires the Pause button, which starts pressed for a visitor who prefers reduced motion. */
 export function onPause(listen: (paused: boolean) => void): void {

@@ -1,4 +1,4 @@
-import { webm } from '../neural/webm.ts';
+import { webm } from './webm.ts';
 
 export interface VideoWriter {
   /** Whether the encoder has fallen behind, so that a live recording should skip this frame. */

@@ -60,6 +60,8 @@ test('controls work by keyboard, refuse bad values, and leave a link that gives 
   await slider(page, 'Cohesion').press('ArrowRight');
   await page.getByRole('combobox', { name: 'Pointer', exact: true }).selectOption('None');
   await type(page, 'Calm', '#00ff00');
+  await page.keyboard.press('Tab');
+  await expect(button(page, 'Pick the colour of Excited')).toBeFocused();
   await button(page, 'Reseed').press('Enter');
   await expect(page.getByRole('alert')).toBeHidden();
   const props = await propsOf(page);
@@ -213,6 +215,12 @@ test('Ecosystem shows its tree and plots both populations', async ({ page }) => 
   await expect(page.locator('tbody th')).toHaveText(tree.map(({ name }) => name));
   await expect(page.locator('tbody td:nth-child(4)')).toHaveText(tree.map(({ running }) => String(running || '·')));
   await expectNoSideScroll(page);
+
+  const called = page.getByRole('row', { name: 'is called' }).locator('td:nth-child(3)');
+  await expect(called).toHaveText('·');
+  await page.locator('#stage canvas').click();
+  await button(page, 'Step').click();
+  await expect(called).toHaveText(String(kinds.hunter));
 });
 
 test('the tree panel counts each node, keeps names as text, and follows a paused view', async ({ page }) => {
@@ -263,6 +271,15 @@ test('a link holds the count that this GPU was given, and bad parts of one are s
   await button(page, 'Pause').click();
   await button(page, 'Copy link').click();
   expect(await clipboardOf(page)).toMatch(/&count=20000&.*&hawk=0\.5&/);
+});
+
+test('a link with more agents than this GPU holds says so, and runs once the count is lowered', async ({ page }) => {
+  await page.goto('/demos/effect/?effect=Boids&count=1e12');
+  await expect(page.getByRole('alert')).toContainText(/count|agents/);
+  await type(page, 'Count', '30');
+  await expect(page.locator('#agents')).toHaveText('30 agents');
+  await expect(page.getByRole('alert')).toBeHidden();
+  await expect(button(page, 'Step')).toBeEnabled();
 });
 
 test('without WebGPU it says so, shows the picture, and still gives code', async ({ page }) => {
