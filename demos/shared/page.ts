@@ -25,8 +25,9 @@ export function showProblem(error?: unknown): void {
 
 /** Shows why the page cannot run at all. It stays until this is called with nothing. */
 export function showFailure(error?: unknown): void {
+  const showing = find('#problem').textContent === lasting;
   lasting = error ? messageOf(error) : '';
-  if (error) showProblem();
+  if (error || showing) showProblem();
 }
 
 /** Listens for the visitor. Each action clears the last problem, and shows its own if it fails. */
