@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import typegpu from 'unplugin-typegpu/vite';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
@@ -40,8 +41,8 @@ const MODES: Record<string, ViteUserConfig> = {
       },
     },
   },
-  train: oneFile('train', 'scripts/train.ts'),
-  pictures: oneFile('pictures', 'scripts/pictures.ts'),
+  train: oneFile('train', 'demos/scripts/train.ts'),
+  pictures: oneFile('pictures', 'demos/scripts/pictures.ts'),
   bench: oneFile('bench', 'test/bench/main.ts'),
   wgpu: oneFile('wgpu', 'test/package/on-wgpu.ts'),
   e2e: { optimizeDeps: { entries: ['demos/**/index.html', 'test/e2e/*.html'] }, server: { hmr: false, watch: null } },
@@ -49,6 +50,9 @@ const MODES: Record<string, ViteUserConfig> = {
     test: {
       include: [process.env['npm_lifecycle_event'] === 'test:slow' ? 'test/**/*.slow.ts' : 'test/**/*.test.ts'],
       pool: 'forks',
+      // Most of the time goes on compiling shaders, one at a time: so use every core, and let files share pipelines.
+      maxWorkers: Math.min(availableParallelism(), 4),
+      isolate: false,
       globalSetup: 'test/support/find-browser.ts',
       setupFiles: 'test/support/setup.ts',
       testTimeout: 120_000,

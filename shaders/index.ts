@@ -1,4 +1,5 @@
 export { Boids } from './boids.ts';
+export { Ecosystem } from './ecosystem.ts';
 export { FloatingParticles } from './floating-particles.ts';
 export { MagneticFilings } from './magnetic-filings.ts';
 export { Murmuration } from './murmuration/index.ts';
@@ -7,4 +8,3 @@ export { ParticleField } from './particle-field.ts';
 export { ParticleFlow } from './particle-flow.ts';
 export { Particles } from './particles/index.ts';
 export type { ParticleShape } from './particles/shape.ts';
-export { Ecosystem } from './ecosystem.ts';

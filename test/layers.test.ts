@@ -52,5 +52,12 @@ test.each([
   ['shaders', /^flockwork(\/\w+)?$/],
   ['demos', /^(flockwork(\/\w+)?|three|tweakpane)$/],
 ])('%s use the public entry points alone', (folder, allowed) => {
-  expect(importsIn(folder).filter(({ path }) => !path.startsWith(`${folder}/`) && !allowed.test(path))).toEqual([]);
+  // Scripts run in Node, and may also use its modules and the dev tools.
+  const isTool = ({ file, path }) =>
+    file.startsWith('demos/scripts/') && /^(node:\w+|playwright|pngjs|vite)$/.test(path);
+  expect(
+    importsIn(folder).filter(
+      (each) => !each.path.startsWith(`${folder}/`) && !allowed.test(each.path) && !isTool(each),
+    ),
+  ).toEqual([]);
 });

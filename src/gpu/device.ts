@@ -11,9 +11,9 @@ export async function requestDevice(gpu: GPU | undefined = globalThis.navigator?
   }
   const adapter = await gpu.requestAdapter();
   if (!adapter) throw new Error('WebGPU found no adapter. The GPU may be blocked, or hardware acceleration off.');
-  const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
+  const { maxBufferSize, maxStorageBufferBindingSize, maxStorageBuffersPerShaderStage } = adapter.limits;
   return adapter.requestDevice({
-    requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
+    requiredLimits: { maxBufferSize, maxStorageBufferBindingSize, maxStorageBuffersPerShaderStage },
     requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
   });
 }

@@ -6,6 +6,7 @@ import type { Layout } from '../core/authoring/needs.ts';
 import { identify } from '../core/authoring/roster.ts';
 import { show } from '../core/check.ts';
 import type { AgentKernel } from '../core/motion/agent-kernel.ts';
+import { toValue, type Input, type Value } from '../core/parts/value.ts';
 import { fieldsOf } from '../core/runtime/agent-data.ts';
 import type { Services } from '../core/runtime/services.ts';
 import { bringToLife } from './commit.ts';
@@ -31,12 +32,25 @@ export function admitFounders(layout: Layout, ends: readonly string[]): string {
   ${bringToLife(layout, 'slot', (key) => (key === 'kind' ? kind.join(' + ') || '0u' : undefined))}`;
 }
 
+/** A newcomer's record is its place, then its kind plus one, which is negative if no place was given. Its columns may depend on it. */
+const givenPlace = (usual: Input): Value => ({
+  type: 'vec',
+  inputs: [toValue('The place to spawn at', usual)],
+  emit: ([place], { dims }) => `select(Vec(${place}), given.${'xyz'.slice(0, dims)}, given.w > 0.0)`,
+});
+
 /** What the outside can ask of a population. It is in no tick. `spawnWith` makes its spawn kernel for an `admit`. */
-export function commandKernel(layout: Layout, spawnWith: (admit: string) => AgentKernel): Kernel {
-  const newcomers = spawnWith(`if (index >= atomicLoad(${entry('births')})) { return; }
+export function commandKernel(
+  layout: Layout,
+  spawnWith: (admit: string, place: (usual: Input) => Input) => AgentKernel,
+): Kernel {
+  const newcomers = spawnWith(
+    `if (index >= atomicLoad(${entry('births')})) { return; }
   let slot = nthMarked(index, ${MARK.free}u);
-  let given = $.givenKinds[index];
-  ${bringToLife(layout, `atomicLoad(${entry('firstId')}) + index`, (key) => (key === 'kind' ? 'given' : undefined))}`);
+  let given = $.newcomers[index];
+  ${bringToLife(layout, `atomicLoad(${entry('firstId')}) + index`, (key) => (key === 'kind' ? 'u32(abs(given.w) - 1.0)' : undefined))}`,
+    givenPlace,
+  );
   return {
     name: 'commands',
     layout,
@@ -46,7 +60,7 @@ export function commandKernel(layout: Layout, spawnWith: (admit: string) => Agen
 }
 
 function changes(host: Host, newcomers: AgentKernel): Pick<Services, 'spawn' | 'kill' | 'write' | 'load'> {
-  const [room, patch, givenKinds] = [nursery(host), patcher(host, newcomers.state!), host.upload('kinds')];
+  const [room, patch, given] = [nursery(host), patcher(host, newcomers.state!), host.upload('newcomers')];
   const [ledger, columns] = [host.buffer('ledger'), host.buffer(PACKED)];
   const { code = '', bindings, resources } = room.marking;
   const markFree = threadPass(
@@ -58,12 +72,19 @@ function changes(host: Host, newcomers: AgentKernel): Pick<Services, 'spawn' | '
   );
   const fill = newcomers.build(host, [
     room.finding,
-    { bindings: { givenKinds: { storage: d.arrayOf(d.u32) } }, resources: { givenKinds } },
+    { bindings: { newcomers: { storage: d.arrayOf(d.vec4f) } }, resources: { newcomers: given } },
   ]);
 
   function add(moment: Moment, checked: ReturnType<typeof checkNewcomers>): void {
     const { length } = checked.kinds;
-    givenKinds.write(checked.kinds);
+    const [records, { pos, kinds }] = [new Float32Array(length * 4), checked];
+    const dims = newcomers.state!.dims;
+    for (let agent = 0; agent < length; agent++) {
+      for (let axis = 0; pos && axis < dims; axis++)
+        records[agent * 4 + axis] = pos[(agent * dims + axis) % pos.length]!;
+      records[agent * 4 + 3] = (kinds[agent]! + 1) * (pos ? 1 : -1);
+    }
+    given.write(records);
     room.marking.update?.(moment);
     markFree(moment.recorder, everySlot(moment));
     room.grant(moment, length);

@@ -62,7 +62,9 @@ export function sowFields(layout: Layout): Kernel {
       const sow = passes.map((pass) => pass.build(host));
       return {
         run(moment) {
-          if (!moment.notes['sown']) for (const each of sow) each(moment);
+          // Once per field, so that one which starts from another finds it sown, whatever their order.
+          for (let round = 0; round < sow.length && !moment.notes['sown']; round++)
+            for (const each of sow) each(moment);
           moment.notes['sown'] = [1];
         },
       };

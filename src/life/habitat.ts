@@ -1,5 +1,5 @@
 import type { Layout } from '../core/authoring/needs.ts';
-import type { Action } from '../core/parts/action.ts';
+import { everythingIn, type Action } from '../core/parts/action.ts';
 import type { Value } from '../core/parts/value.ts';
 import { CELL_WORDS, type Field } from './field.ts';
 import type { Intent } from './intent.ts';
@@ -33,7 +33,11 @@ export interface Habitat {
 const habitats = new WeakMap<Layout, Habitat>();
 
 export function survey(everything: readonly (Value | Action)[], wraps: boolean): Habitat {
-  const traces = everything as readonly Traces[];
+  // A field's rules may read other fields.
+  const reached = new Set(everything);
+  for (const each of reached)
+    for (const more of everythingIn(Object.values((each as Traces).field?.rules ?? {}))) reached.add(more);
+  const traces = [...reached] as readonly Traces[];
   const all = <Found>(find: (each: Traces) => Found | undefined | false): Found[] =>
     [...new Set(traces.flatMap((each) => find(each) || []))] as Found[];
   const [found, intents, breedings] = [

@@ -27,6 +27,8 @@ export function intent<Type extends d.F32 | d.Vec2f | d.Vec3f | d.Vec4f = d.F32>
 ): Intent<Held<NoInfer<Type>>> {
   if (typeof name !== 'string' || !/^[a-z]\w*$/i.test(name))
     throw new TypeError(`An intent's name is ${show(name)}. Give a word, such as 'goal'.`);
+  if (['id', 'kind', 'alive'].includes(name))
+    throw new TypeError(`A swarm has its own use for the name "${name}". Rename that intent.`);
   const type = given ?? d.f32;
   checkChoice(`The type of the intent "${name}"`, type.type, ['f32', 'vec2f', 'vec3f', 'vec4f']);
   const kept = { keeps: { [name]: type, [ageColumn(name)]: d.f32 }, starts: { [ageColumn(name)]: NEVER } };

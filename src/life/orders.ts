@@ -91,7 +91,7 @@ export function checkNewcomers(
   owner: string,
   engine: Engine,
   agents: Newcomers,
-): { kinds: Uint32Array<ArrayBuffer>; patch: Patch } {
+): { kinds: Uint32Array<ArrayBuffer>; pos: ArrayLike<number> | undefined; patch: Patch } {
   if (typeof agents !== 'object' || agents === null)
     throw new TypeError(`${owner} was given ${show(agents)}. Give an object, such as { count: 10 }.`);
   const { count: asked, kind = 0, ...values } = agents;
@@ -118,5 +118,5 @@ export function checkNewcomers(
     listed === undefined
       ? new Uint32Array(count).fill(toIndex(kind))
       : Uint32Array.from(kind as ArrayLike<unknown>, toIndex);
-  return { kinds, patch: patchOf(owner, engine, values as ColumnValues, count) };
+  return { kinds, pos: values.pos, patch: patchOf(owner, engine, values as ColumnValues, count) };
 }

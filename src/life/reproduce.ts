@@ -78,7 +78,7 @@ export function reproduce(options: ReproduceOptions): Action {
         habitatOf(scope.layout).breedings.indexOf(breeding) + 1,
         { max: FATE.ruleMask },
       );
-      const lucky = `${scope.read(random('breeding', { each: 'tick' }))} < ${scope.read(rate)} * agent.interval`;
+      const lucky = `${scope.read(random(`breeding ${rule}`, { each: 'tick' }))} < ${scope.read(rate)} * agent.interval`;
       const fate = scope.column('_fate', d.u32);
       scope.say(`if (${scope.column('energy', d.f32, 'reproduce')} > ${scope.read(above)} && ${lucky}) {
     ${fate} = (${fate} & ${FATE.starves | FATE.dies}u) | ${rule << FATE.askedShift}u;

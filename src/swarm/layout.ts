@@ -14,7 +14,7 @@ export function swarmLayout(
   counters: Readonly<Record<string, number>> = {},
 ): Layout {
   const elements = {
-    ...Object.fromEntries(['agents', 'pos', 'vel', 'col', 'trailBuf'].map((key) => [key, d.vec4f])),
+    ...Object.fromEntries(['agents', 'pos', 'vel', 'trailBuf'].map((key) => [key, d.vec4f])),
     ...Object.fromEntries(SUMS.map((key) => [key, d.atomic(d.u32)])),
     [PACKED]: packColumns({ agit: d.f32, ...columns }),
   };

@@ -1,17 +1,17 @@
 import type { Baked } from '../core/authoring/bake.ts';
 import { sequence, type Kernel } from '../core/authoring/kernel.ts';
-import type { Layout } from '../core/authoring/needs.ts';
+import type { Layout, Need } from '../core/authoring/needs.ts';
 import type { AgentKernel } from '../core/motion/agent-kernel.ts';
 import { integrate } from '../core/motion/integrator.ts';
 import { spawnKernel } from '../core/motion/spawn.ts';
 import { stateIn } from '../core/motion/state.ts';
 import type { World } from '../core/motion/world.ts';
-import type { Dims } from '../core/parts/value.ts';
+import type { Dims, Input } from '../core/parts/value.ts';
 import { admitFounders, commandKernel } from '../life/commands.ts';
 import { commitKernel } from '../life/commit.ts';
 import { fieldPicture, sowFields, tendFields } from '../life/field-kernels.ts';
 import { habitatOf } from '../life/habitat.ts';
-import { ageColumn } from '../life/intent.ts';
+import { ageColumn, type Intent } from '../life/intent.ts';
 import { treeCensus } from '../tree/census.ts';
 import type { Cast } from './cast.ts';
 import type { Look } from './looks.ts';
@@ -34,12 +34,26 @@ export function swarmProgram(
     cruiseFloor,
   }: Pick<SwarmOptions<unknown>, 'edges' | 'blend' | 'cruiseFloor'> & { readonly dims: Dims; readonly look: Look },
   world: World,
-  { behaviors, brain, traits, pos, vel, first, stored }: Cast,
+  {
+    behaviors,
+    brain,
+    traits,
+    pos,
+    vel,
+    first,
+    stored,
+  }: Omit<Cast, 'first'> & { readonly first: Readonly<Record<string, Input>> },
 ): Baked {
   const { mortal, kinds = [''] } = layout.roster ?? {};
   const { fields, intents } = habitatOf(layout);
-  const spawnWith = (admit?: string): AgentKernel =>
-    spawnKernel(name, layout, { dims, pos, vel, store: { ...first, ...look.fromChild } }, admit);
+  const { maxSpeed, maxForce, mass } = traits;
+  const spawnWith = (admit?: string, place = (usual: Input): Input => usual): AgentKernel =>
+    spawnKernel(
+      name,
+      layout,
+      { dims, pos: place(pos), vel, store: { ...first, ...look.fromChild } },
+      { admit, maxSpeed, maxForce, mass },
+    );
   const spawn = spawnWith(
     mortal
       ? admitFounders(
@@ -59,19 +73,15 @@ export function swarmProgram(
     agitation: AGITATION,
     store: { ...stored, ...look.fromChild },
   });
-  const guarded = ['id', 'kind', ...intents.flatMap((intent) => [intent.name, ageColumn(intent.name)])];
-  const trespass = update.needs.find(({ kind, key, writes }) => kind === 'column' && writes && guarded.includes(key));
-  if (trespass)
-    throw new TypeError(
-      `${name} writes "${trespass.key}", but agents may only read their id, kind and intents. Use another column.`,
-    );
+  const commit = commitKernel(name, layout, stateIn(dims));
+  checkWrites(name, [...update.needs, ...(commit?.needs ?? [])], intents, Object.keys(stored));
 
   const steps = (kernels: Record<string, Kernel | false | undefined>): Baked['pipelines'] =>
     Object.fromEntries(Object.entries(kernels).flatMap(([key, kernel]) => (kernel ? [[key, { kernel }]] : [])));
   const program = {
     ...steps({
       update,
-      commit: commitKernel(name, layout, stateIn(dims)),
+      commit,
       fields: fields.size > 0 && tendFields(layout),
     }),
     ...look.render(layout, { dims, maxSpeed: traits.maxSpeed, under: fieldPicture([...fields.keys()]) }),
@@ -82,4 +92,26 @@ export function swarmProgram(
     census: brain && treeCensus(layout, brain),
   });
   return { pipelines: { ...program, ...onRequest }, initStep: 'spawn', program: Object.keys(program) };
+}
+
+/** Each of these mistakes would otherwise lose a value in silence. */
+function checkWrites(
+  name: string,
+  needs: readonly Need[],
+  intents: readonly Intent[],
+  stored: readonly string[],
+): void {
+  const written = needs.flatMap(({ kind, key, writes }) => (kind === 'column' && writes ? [key] : []));
+  const guarded = ['id', 'kind', ...intents.flatMap((intent) => [intent.name, ageColumn(intent.name)])];
+  const trespass = written.find((key) => guarded.includes(key));
+  if (trespass)
+    throw new TypeError(
+      `${name} writes "${trespass}", but agents may only read their id, kind and intents. Use another column.`,
+    );
+  const twice = stored.find((key) => written.indexOf(key) !== written.lastIndexOf(key));
+  if (twice) {
+    throw new TypeError(
+      `${name}'s column "${twice}" is set afresh each tick, which would undo what else writes it. For a first value, use \`spawn: { columns: { ${twice} } }\`.`,
+    );
+  }
 }

@@ -6,7 +6,17 @@ import { checkChoice, checkKeys, checkNumber, show } from '../core/check.ts';
 import type { World } from '../core/motion/world.ts';
 import { everythingIn, keptColumns } from '../core/parts/action.ts';
 import { hashText } from '../core/parts/random.ts';
-import { derived, needsOf, param, schemaOf, toValue, type Dims, type Tunable } from '../core/parts/value.ts';
+import {
+  derived,
+  float,
+  needsOf,
+  param,
+  schemaOf,
+  toValue,
+  type Dims,
+  type Tunable,
+  type Value,
+} from '../core/parts/value.ts';
 import { paintKeys } from '../life/field-kernels.ts';
 import { inhabit, survey } from '../life/habitat.ts';
 import { LEDGER_WORDS } from '../life/ledger.ts';
@@ -79,30 +89,43 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
 
   const reserved = declared.find(
     ([key]) =>
-      ['id', 'kind', 'alive'].includes(key) || key.startsWith('_') || habitat.intents.some((each) => each.name === key),
+      ['id', 'kind', 'alive', 'pos', 'vel'].includes(key) ||
+      key.startsWith('_') ||
+      habitat.intents.some((each) => each.name === key),
   );
   if (reserved) throw new TypeError(`A swarm has its own use for the name "${reserved[0]}". Rename that column.`);
   const columns = {
     ...(mortal && { id: d.u32, _alive: d.u32 }),
     ...(kinds.length > 0 && { kind: d.u32 }),
     ...(cast.traits.tickEvery !== undefined && { _held: schemaOf('vec', dims) }),
+    ...(look.fromChild && { col: d.vec4f }),
     ...keptColumns(everything, dims),
     ...Object.fromEntries(declared.map(([key, { type }]) => [key, schemaOf(type, dims)])),
+  };
+  const starts: Record<string, number> = Object.assign(
+    {},
+    ...everything.map((each) => each.starts),
+    Object.fromEntries(Object.entries(options.columns ?? {}).filter(([, start]) => typeof start === 'number')),
+  );
+  const terms = {
+    kinds: kinds.map(([key]) => key).join(', '),
+    fields: [...habitat.fields.keys()].map((field) => `${field.name} ${field.width}x${field.height}`).join(', '),
   };
   const layout = swarmLayout(
     Params,
     columns,
     {
+      starts,
+      terms,
       ...(mortal && { mortal, capacity: heads.capacity }),
       ...(kinds.length > 0 && { kinds: kinds.map(([key]) => key) }),
     },
     { ...(mortal && { ledger: LEDGER_WORDS }), ...(habitat.fieldWords > 0 && { fields: habitat.fieldWords }) },
   );
   inhabit(layout, habitat);
-  const starts = Object.assign({}, ...everything.map((each) => each.starts));
   const baked = swarmProgram(name, layout, { ...options, dims, look }, world, {
     ...cast,
-    first: { ...starts, ...cast.first },
+    first: { ...starts, ...initialValues(cast.stored), ...cast.first },
   });
 
   return defineShader<SwarmProps<Given>>({
@@ -128,11 +151,26 @@ export function swarm<const Given extends Readonly<Record<string, SwarmProp>> = 
           });
           if (!mortal) return sys.frame({ count: ends[0]!, reseed: seed });
           // A population's counts are where it starts, so another count starts it afresh.
-          const count = heads.capacity(getCpuValue);
-          return sys.frame({ count, reseed: hashText(JSON.stringify([seed, count, ends])) });
+          const counts = [
+            'count',
+            ...kinds.flatMap(([, { count }]) => (typeof count === 'number' ? [] : [count.prop])),
+          ];
+          const reseed = hashText(
+            JSON.stringify([seed, ...counts.map((key) => Math.round(getCpuValue(key) as number))]),
+          );
+          return sys.frame({ count: heads.capacity(getCpuValue), reseed });
         },
     }),
   } as never);
+}
+
+function initialValues(stored: Readonly<Record<string, Value>>): Record<string, Value> {
+  const given = Object.entries(stored).filter(([, { initial }]) => initial !== undefined);
+  const constant = ({ type, initial }: Value): Value => ({
+    type,
+    emit: (_, scope) => `${scope.use(type)}(${float(initial!)})`,
+  });
+  return Object.fromEntries(given.map(([key, value]) => [key, constant(value)]));
 }
 
 function worldIn(dims: Dims): Required<World> {

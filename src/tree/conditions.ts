@@ -1,4 +1,5 @@
 import { d } from 'typegpu';
+import { columnType } from '../core/authoring/needs.ts';
 import { checkKeys, show } from '../core/check.ts';
 import { performIf, toBehaviors, type Action, type Behavior } from '../core/parts/action.ts';
 import { ofKind } from '../core/parts/kinds.ts';
@@ -22,8 +23,27 @@ export function sees(target: Target, options: Named = {}): TreeNode {
   return tested('sees', `sees ${(mover as Named).name ?? 'target'}`, options, mover.present);
 }
 
+/** A column of any kind of number. */
+function scalarColumn(key: string): Value<number> {
+  return {
+    type: d.f32,
+    column: key,
+    emit(_, scope) {
+      const held = columnType(scope.layout, key);
+      return `f32(${scope.read(column(key, { type: held === d.i32 ? d.i32 : held === d.u32 ? d.u32 : d.f32 }))})`;
+    },
+  };
+}
+
 function compare(owner: 'below' | 'above', value: string | Tunable, bound: Tunable, options: Named): TreeNode {
-  const subject = typeof value === 'string' ? column(value) : value;
+  const subject = typeof value === 'string' ? scalarColumn(value) : value;
+  const vector = [subject, bound].find(
+    (each) => typeof each === 'object' && (each?.type === 'vec' || each?.type?.type.startsWith('vec')),
+  );
+  if (vector)
+    throw new TypeError(
+      `${owner} compares numbers, but was given a vector. Take its length, or one component, in a part.`,
+    );
   const wgsl = (left: string, right: string): string =>
     `f32(f32(${left}) ${owner === 'below' ? '<' : '>'} f32(${right}))`;
   const test = derived([subject, bound], wgsl, undefined, `A value given to ${owner}`);

@@ -2,6 +2,7 @@ import type { Point, Size } from '../core/authoring/frame.ts';
 import type { AnyProps } from '../core/authoring/props.ts';
 import { fitSize } from '../core/runtime/extent.ts';
 import { DEFAULT_MAX_PIXELS } from '../core/runtime/settings.ts';
+import { internals } from '../core/runtime/internals.ts';
 import type { Sim } from '../core/runtime/sim.ts';
 import { FrameLoop } from './frame-loop.ts';
 import { Governor, type FrameTime } from './governor.ts';
@@ -89,7 +90,9 @@ export class Player {
   #adapt(): void {
     this.fit();
     const asked = this.props['count'];
-    if (typeof asked !== 'number') return;
+    // A population starts afresh at another count, so it only loses pixels.
+    if (typeof asked !== 'number' || internals.get(this.sim)?.engine.definition.simulation.layout.roster?.mortal)
+      return;
     const lowered = this.quality < 1 ? Math.ceil(asked * this.quality) : asked;
     this.sim.set({ count: lowered });
     this.#count = { asked, lowered };

@@ -296,5 +296,14 @@ test('adaptive quality lowers the count and the pixels of what cannot keep up, a
   await expect.poll(state).toEqual([0.25, 500, 100, 200]);
   await page.evaluate(() => (view.pause(), view.restart()));
   expect(await state()).toEqual([1, 2000, 200, 200]);
+
+  // Another count would start a population afresh.
+  await page.evaluate(async () => {
+    const options = { props: { count: 500 }, adaptive: { fps: 240, min: 0.25 } };
+    await (window.view = mount(canvas, shaders.Ecosystem, options)).ready;
+  });
+  await expect
+    .poll(() => page.evaluate(() => [view.quality, view.sim.props.count, canvas.width]))
+    .toEqual([0.25, 500, 100]);
   expect(await errorsOf(page)).toEqual([]);
 });

@@ -11,6 +11,10 @@ export interface Roster {
   capacity?(prop: Moment['prop']): number;
   /** The names of the values of the u32 column `kind`. Each kind is searched in a grid of its own. */
   readonly kinds?: readonly string[];
+  /** What else a snapshot must agree on for its buffers to mean the same, such as the fields. */
+  readonly terms?: Readonly<Record<string, string>>;
+  /** For f32 columns that a snapshot lacks. Others start at zero. */
+  readonly starts?: Readonly<Record<string, number>>;
   /** Equal runs of slots that never see each other. An agent's id counts from the start of its run. */
   readonly worlds?: {
     /** WGSL for the number of agents in each, as a u32. */

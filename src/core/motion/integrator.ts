@@ -135,7 +135,8 @@ export function integrate(owner: string, layout: Layout, options: IntegratorOpti
         state.store('slot', 'row', 'position', 'velocity'),
       );
       if (agitation) steps.push(excite(scope, agitation, `length(${force}) / max(agent.maxForce, 1e-12)`, dt));
-      steps.push(storeColumns(scope, options.store ?? {}));
+      const store = (): string => storeColumns(scope, options.store ?? {});
+      steps.push(forces.some(isAction) ? scope.block(() => scope.say(store())) : store());
       return { body: steps.join('\n  ') };
     },
   );
@@ -155,7 +156,9 @@ export function readForces(
   behaviors: readonly Behavior[],
   blend: IntegratorOptions['blend'] = 'sum',
 ): string {
-  const forces = behaviors.some(isAction) ? perform(scope, behaviors) : (behaviors as readonly Force[]);
+  let forces = behaviors as readonly Force[];
+  // In a block, a force sees what the actions before it wrote.
+  if (behaviors.some(isAction)) scope.say(scope.block(() => (forces = perform(scope, behaviors))));
   // Each is read by itself first, so that a refusal names it and not the sum.
   for (const force of forces) scope.read(checkForce(scope, force));
   if (blend === 'sum') return scope.read(sumOf('forces', forces));

@@ -1,7 +1,8 @@
 import type { Layout } from '../authoring/needs.ts';
 import { checkChoice, checkKeys } from '../check.ts';
-import type { Dims, Input } from '../parts/value.ts';
-import { agentKernel, type AgentKernel } from './agent-kernel.ts';
+import type { Scope } from '../parts/scope.ts';
+import { schemaOf, toValue, type Dims, type Input } from '../parts/value.ts';
+import { agentKernel, type AgentKernel, type Traits } from './agent-kernel.ts';
 import { storeColumns } from './integrator.ts';
 import { stateIn } from './state.ts';
 
@@ -16,13 +17,40 @@ export interface SpawnOptions {
   readonly store?: Readonly<Record<string, Input>>;
 }
 
-/** A kernel that gives agents their first state. `owner` is the name that errors use; for `admit`, see `agentKernel`. */
-export function spawnKernel(owner: string, layout: Layout, options: SpawnOptions, admit?: string): AgentKernel {
+/**
+ * A kernel that gives agents their first state. `owner` is the name that errors use; for `admit`, see
+ * `agentKernel`. Place, velocity and columns may depend on one another, so they are worked out in rounds.
+ */
+export function spawnKernel(
+  owner: string,
+  layout: Layout,
+  options: SpawnOptions,
+  { admit, ...traits }: Pick<Traits, 'maxSpeed' | 'maxForce' | 'mass'> & { readonly admit?: string | undefined } = {},
+): AgentKernel {
   checkKeys(owner, 'option', options, ['name', 'dims', 'pos', 'vel', 'store']);
   const state = stateIn(checkChoice(`${owner}'s dims`, options.dims ?? 2, [2, 3] as const));
+  const columns = Object.entries(options.store ?? {});
   return agentKernel({ name: options.name ?? 'spawn', owner, layout, state, role: 'spawn', admit }, (scope) => {
-    const [position, velocity] = [scope.read(options.pos, 'pos'), scope.read(options.vel ?? 0, 'vel')];
-    const store = state.store('slot', 'row', `Vec(${position})`, `Vec(${velocity})`);
-    return { body: `${store}\n  ${storeColumns(scope, options.store ?? {})}` };
+    const round = scope.block(() => {
+      for (const [key, input] of columns) scope.say(storeColumns(scope, { [key]: input }));
+      for (const [trait, value] of Object.entries(traits))
+        if (value !== undefined) scope.say(`agent.${trait} = ${scope.read(value, trait)};`);
+      scope.say(`agent.pos = ${vector(scope, options.pos, 'pos')};`);
+      scope.say(`agent.vel = ${vector(scope, options.vel ?? 0, 'vel')};`);
+    });
+    return {
+      body: `agent.pos = Vec();
+  agent.vel = Vec();
+  for (var turn = 0; turn < ${columns.length > 0 ? 3 : 1}; turn++) ${round}
+  ${state.store('slot', 'row', 'agent.pos', 'agent.vel')}`,
+    };
   });
+}
+
+function vector(scope: Scope, input: Input, what: string): string {
+  const { type } = schemaOf(toValue(`${scope.owner}'s ${what}`, input).type, scope.dims);
+  if (type === 'f32' || type === `vec${scope.dims}f`) return `Vec(${scope.read(input, what)})`;
+  throw new TypeError(
+    `${scope.owner} is ${scope.dims}D, but spawns with a ${type} for ${what}. Give ${scope.dims} numbers.`,
+  );
 }

@@ -23,7 +23,10 @@ export function toBehaviors(owner: string, given: readonly Behavior[]): Behavior
     throw new TypeError(`${owner} is ${show(given)}. Give an array of behaviours, such as [flock()].`);
   return given.map((each: Partial<Force> | undefined) => {
     if (isAction(each) || typeof each?.emit === 'function') return each as Behavior;
-    const fix = typeof each === 'function' ? 'Call it, as in flock()' : 'Give a behaviour such as flock(), or a part';
+    const other = (each as { node?: string } | undefined)?.node
+      ? 'That is a node of a tree, which goes in `brain`'
+      : 'Give a behaviour such as flock(), or a part';
+    const fix = typeof each === 'function' ? 'Call it, as in flock()' : other;
     throw new TypeError(`In ${owner}, one of the behaviours is ${show(each)}. ${fix}.`);
   });
 }

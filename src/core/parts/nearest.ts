@@ -55,8 +55,11 @@ export function nearest(kind: string, options: Omit<Sight, 'kind' | 'nearest'>):
     pos: read('vec', (other, present) => `agent.pos + select(Vec(), ${other}.offset, ${present})`),
     vel: read('vec', (other, present) => `select(Vec(), ${other}.vel, ${present})`),
     present: read<number>(d.f32, (_, present) => `f32(${present})`),
-    id: read(d.i32, (other, present) => `select(-1i, i32(${other}.id), ${present})`),
-    distance: read(d.f32, (other, present) => `select(${float(NEVER)}, sqrt(${other}.distSq), ${present})`),
+    id: { ...read<number>(d.i32, (other, present) => `select(-1i, i32(${other}.id), ${present})`), initial: -1 },
+    distance: {
+      ...read<number>(d.f32, (other, present) => `select(${float(NEVER)}, sqrt(${other}.distSq), ${present})`),
+      initial: NEVER,
+    },
     slot: read(d.u32, (_other, _present, rank) => `$.tags[${rank}].slot`),
   };
 }

@@ -145,7 +145,12 @@ export class Scope {
 
   /** Adds WGSL that may correct the variables `position` and `velocity` once the agent has moved from `agent.pos`. */
   constrain(write: () => string): void {
-    this.constraints.add(`if (${this.#guard('who')}) {\n  ${this.outside(write)}\n  }`);
+    const code = this.outside(write);
+    // It holds where its block ran. On a tick that skips steering no block runs, so there it goes by who may run it.
+    const byGuard = this.#blocks.length === 0 || this.#blocks.some(({ when }) => when);
+    const applies = byGuard ? this.#guard('who') : this.once(code, () => this.variable('false'));
+    if (!byGuard) this.#blocks.at(-1)!.statements.push(`${applies} = true;`);
+    this.constraints.add(`if (${applies}) {\n  ${code}\n  }`);
   }
 
   /** What `make` gave the first time that this key was asked for. */
@@ -191,9 +196,25 @@ export class Scope {
     if (value.perNeighbor && !inSense) {
       throw new TypeError(`theirs("${value.column}") differs by neighbour, so only a sense can take it as an input.`);
     }
+    if (value.store && !this.#names.has(value) && (this.#blocks.length > 0 || this.#made.has(value)))
+      return this.#emitOnce(value, enclosing);
+    if (value.store && this.#names.has(value)) return this.#names.get(value)!;
     if (!value.searches) return this.#emit(value, enclosing);
     this.#guards.set(value, (this.#guards.get(value) ?? new Set<string>()).add(this.#guard('who', 'when')));
     return this.outside(() => this.#emit(value, enclosing));
+  }
+
+  /** A part with a memory must move on once a tick, however many blocks use it. */
+  #emitOnce(value: Value, enclosing: string | undefined): string {
+    const [held, done] = this.once(
+      value,
+      () => [this.variable(`${this.use(schemaOf(value.type, this.dims))}()`), this.variable('false')] as const,
+    );
+    this.say(
+      `if (!${done}) ${this.block(() => this.say(`${held} = ${this.#emit(value, enclosing)}; ${done} = true;`))}`,
+    );
+    this.#sensed.add(held);
+    return held;
   }
 
   #emit(value: Value, enclosing: string | undefined): string {

@@ -6,7 +6,7 @@ import { stateIn } from '../motion/state.ts';
 import type { Live } from './live.ts';
 import type { Scope } from './scope.ts';
 import { inSpace } from './space.ts';
-import { toValue, type AnyVec, type Dims, type Tunable, type Value } from './value.ts';
+import { schemaOf, toValue, type AnyVec, type Dims, type Tunable, type Value } from './value.ts';
 
 export interface Place {
   readonly x: number;
@@ -25,16 +25,23 @@ export interface Mover {
 }
 
 /**
- * A point; two or three tunables; `pointer`; `agent(id)`; or a function that is read once a tick, and
+ * A point; two or three tunables; a column or part that holds a place; `pointer`; `agent(id)`; or a function that is read once a tick, and
  * gives null for nothing. A function's velocity is taken from how its answers change.
  */
-export type Target = Place | readonly Tunable[] | Mover | (() => Place | null | undefined);
+export type Target =
+  | Place
+  | readonly Tunable[]
+  | Value<AnyVec | d.v2f | d.v3f>
+  | Mover
+  | (() => Place | null | undefined);
 
 export function toMover(owner: string, target: Target): Mover {
   if (typeof target === 'function') return moving(`${owner}'s target`, () => target());
   if (typeof target === 'object' && target !== null) {
     if ('present' in target) return target;
-    const axes = 'x' in target ? [target.x, target.y, target.z ?? 0] : [...target, 0].slice(0, 3);
+    if ('emit' in target) return { pos: placeIn(owner, target), vel: inSpace([0, 0, 0]), present: 1 };
+    const axes =
+      'x' in target ? [target.x, target.y, target.z ?? 0] : Array.isArray(target) ? [...target, 0].slice(0, 3) : [];
     if (axes.length === 3) {
       return {
         pos: inSpace(axes.map((axis) => toValue(`${owner}'s target`, axis) as Value<number>)),
@@ -44,6 +51,17 @@ export function toMover(owner: string, target: Target): Mover {
     }
   }
   throw new TypeError(`${owner}'s target is ${show(target)}. Give { x, y }, pointer, agent(id) or a function.`);
+}
+
+function placeIn(owner: string, value: Value): Value<AnyVec> {
+  return {
+    type: 'vec',
+    inputs: [value],
+    emit([place], { dims }) {
+      if (schemaOf(value.type, dims).type === `vec${dims}f`) return place!;
+      throw new TypeError(`${owner}'s target is no ${dims}D place. Give it the type d.vec${dims}f.`);
+    },
+  };
 }
 
 /** From the agent to a point; the short way round on a torus. */

@@ -40,6 +40,8 @@ export interface Value<T = unknown> {
   readonly late?: boolean;
   /** Set on what differs by neighbour, and so can only be an input of a sense. */
   readonly perNeighbor?: boolean;
+  /** What a column that keeps it holds before the first tick. Default 0. */
+  readonly initial?: number;
   /** Set on a column: its key. */
   readonly column?: string;
   /** Columns that it keeps for itself, which a swarm adds unasked. They start at zero. */

@@ -12,6 +12,8 @@ import { schemaOf, toValue, type Input } from './value.ts';
 export function write(key: string, input: Input): Action {
   if (typeof key !== 'string')
     throw new TypeError(`write was given ${show(key)}. Give a column's name, then its value.`);
+  if (key === 'pos' || key === 'vel')
+    throw new TypeError(`write cannot set "${key}", which the integrator owns. Steer with a force.`);
   const value = toValue(`The value to write to "${key}"`, input);
   return {
     name: `write ${key}`,

@@ -215,7 +215,10 @@ export class Engine {
     this.#writeClock(0, 0, this.commands.size);
 
     const { init } = program.recipe;
-    const spawn = (threads: Threads): void => program.stages.get(init!)!.run({ ...moment, count }, threads);
+    const spawn = (threads: Threads): void => {
+      if (program.readsChild) this.backdrop.update(this.commands.child, this.commands, 0);
+      program.stages.get(init!)!.run({ ...moment, count }, threads);
+    };
     if (fresh) {
       if (init) spawn(this.#threads(init, plan));
     } else if (count > kept) {

@@ -44,7 +44,7 @@ export async function prepareRestore(engine: Engine, controls: Controls, snapsho
     );
   }
   const next = controls.configure(engine.commands, snapshot.props);
-  const data = fitSnapshot(snapshot, next.program);
+  const data = fitSnapshot(snapshot, next, engine.definition.simulation.layout.roster);
   const nested = effect && snapshot.child.length > 0 && parseSnapshot(snapshot.child, effect.engine.definition.name);
   const restoreChild = nested ? await prepareRestore(effect.engine, effect.controls, nested) : undefined;
   await controls.prepare(next, snapshot.progress.count);

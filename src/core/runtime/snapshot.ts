@@ -2,19 +2,20 @@ import { readBuffer } from '../../gpu/readback.ts';
 import { PACKED, unpackColumns } from '../authoring/columns.ts';
 import type { Point } from '../authoring/frame.ts';
 import type { AnyProps } from '../authoring/props.ts';
+import type { Roster } from '../authoring/roster.ts';
 import { show } from '../check.ts';
 import { isJson } from '../json.ts';
+import type { Configuration } from './controls.ts';
 import type { Engine } from './engine.ts';
 import { seal, unseal, type Format } from './envelope.ts';
-import type { Program } from './program.ts';
 import type { Progress } from './progress.ts';
 import { isState, type BufferSpec } from './store.ts';
 
 /** The magic is "FLKW", as a little-endian word. */
 const FORMAT: Format = { magic: 0x574b4c46, version: 1, noun: 'flockwork snapshot' };
 
-/** Where each packed column lies in a row: its offset and its bytes. */
-type Places = Readonly<Record<string, readonly [number, number]>>;
+/** Where each packed column lies in a row: its offset, its bytes and its type. */
+type Places = Readonly<Record<string, readonly [number, number, string]>>;
 
 interface Header {
   readonly name: string;
@@ -23,6 +24,7 @@ interface Header {
   readonly omitted: readonly string[];
   readonly pointer: Point | null;
   readonly progress: Progress;
+  readonly terms?: Roster['terms'];
   readonly buffers: readonly { readonly key: string; readonly bytes: number; readonly columns?: Places | undefined }[];
 }
 
@@ -34,7 +36,9 @@ export interface Snapshot extends Header {
 
 function placesOf({ key, row }: BufferSpec): Places | undefined {
   if (key !== PACKED) return undefined;
-  return Object.fromEntries(unpackColumns(row?.type).map((column) => [column.key, [column.offset, column.bytes]]));
+  return Object.fromEntries(
+    unpackColumns(row?.type).map((column) => [column.key, [column.offset, column.bytes, column.type.type]]),
+  );
 }
 
 function stateBytes(spec: BufferSpec, count: number): number {
@@ -59,6 +63,7 @@ export async function takeSnapshot(engine: Engine): Promise<Uint8Array<ArrayBuff
     pointer: commands.pointer,
     progress: structuredClone(progress),
     buffers,
+    terms: definition.simulation.layout.roster?.terms,
   };
   const child = commands.child?.effect?.engine;
   child?.settle();
@@ -80,9 +85,13 @@ export function parseSnapshot(given: Uint8Array, name: string): Snapshot {
 
 /**
  * A snapshot's buffers as a program lays them out. Every buffer and column must have its place, and
- * those that the definition has gained since start at zero.
+ * those that the definition has gained since start as its roster says.
  */
-export function fitSnapshot({ name, progress, data, buffers }: Snapshot, program: Program | null): Snapshot['data'] {
+export function fitSnapshot(
+  { name, progress, data, buffers, terms = {} }: Snapshot,
+  { program, props }: Configuration,
+  roster: Roster = {},
+): Snapshot['data'] {
   if (!program) throw new Error(`${name} has no simulation with this snapshot's props.`);
   const { count } = progress;
   program.checkCount(count);
@@ -96,6 +105,18 @@ export function fitSnapshot({ name, progress, data, buffers }: Snapshot, program
       `This snapshot's ${what} does not fit ${name}'s layout. It was taken from another definition of that name.`,
     );
   };
+  for (const [key, now] of Object.entries(roster.terms ?? {})) {
+    if ((terms[key] ?? '') === now) continue;
+    throw new Error(
+      `This snapshot's ${key} are ${show(terms[key] ?? '')}, but ${name}'s are ${show(now)}. Restore it with those.`,
+    );
+  }
+  const capacity = roster.mortal ? roster.capacity?.(props.get) : undefined;
+  if (capacity !== undefined && capacity < count) {
+    throw new RangeError(
+      `This snapshot has room for ${show(count)} agents, but ${name}'s capacity is ${show(capacity)}. Raise it.`,
+    );
+  }
   const fitted = buffers.map(({ key, columns }) => {
     const content = data.get(key)!;
     const spec = program.buffers.find((each) => each.key === key && isState(each)) ?? refuse(`buffer ${show(key)}`);
@@ -106,12 +127,17 @@ export function fitSnapshot({ name, progress, data, buffers }: Snapshot, program
       new Uint32Array(bytes / 4),
     ];
     const [oldStride, stride] = [from.length / count, to.length / count];
-    for (const [column, [oldOffset, size]] of Object.entries(columns)) {
-      const [offset] = places[column]?.[1] === size ? places[column] : refuse(`column ${show(column)}`);
+    for (const [column, [oldOffset, size, type]] of Object.entries(columns)) {
+      const [offset] = places[column]?.[2] === type ? places[column] : refuse(`column ${show(column)}`);
       for (let slot = 0; slot < count; slot++) {
         for (let word = 0; word < size / 4; word++)
           to[slot * stride + offset / 4 + word] = from[slot * oldStride + oldOffset / 4 + word]!;
       }
+    }
+    for (const [column, start] of Object.entries(roster.starts ?? {})) {
+      const [floats, offset] = [new Float32Array(to.buffer), places[column]?.[0]];
+      if (column in columns || offset === undefined) continue;
+      for (let slot = 0; slot < count; slot++) floats[slot * stride + offset / 4] = start;
     }
     return [key, new Uint8Array(to.buffer)] as const;
   });

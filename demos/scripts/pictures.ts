@@ -5,9 +5,9 @@ import { chromiumLaunchOptions, freezeAt, nodeDevice } from 'flockwork/testing';
 import { chromium, type Page } from 'playwright';
 import { PNG } from 'pngjs';
 import { createServer } from 'vite';
-import { EXHIBITS, NIGHT, type Props } from '../demos/effect/presets.ts';
-import { EXAMPLES } from '../demos/force/examples.ts';
-import { flockWith } from '../demos/force/flock.ts';
+import { EXHIBITS, NIGHT, type Props } from '../effect/presets.ts';
+import { EXAMPLES } from '../force/examples.ts';
+import { flockWith } from '../force/flock.ts';
 
 const [WIDTH, HEIGHT] = [960, 540];
 const QUALITY = 0.8;
@@ -43,14 +43,14 @@ function still(definition: Definition, background: string, { ticks, props = {}, 
     sim.destroy();
     const png = new PNG({ width, height });
     png.data.set(data);
-    const [red, green, blue] = Buffer.from(background.slice(1), 'hex');
+    const [red = 0, green = 0, blue = 0] = Buffer.from(background.slice(1), 'hex');
     return PNG.sync.write(png, { colorType: 2, bgColor: { red, green, blue } });
   };
 }
 
 function effect(name: string, options: Still, preset?: string): Shot {
   const { definition, presets } = EXHIBITS.find((each) => each.definition.name === name)!;
-  const { props, background } = preset ? presets[preset] : Object.values(presets)[0];
+  const { props, background } = (preset ? presets[preset] : Object.values(presets)[0])!;
   return still(definition, background, { ...options, props: { ...props, ...options.props } });
 }
 
@@ -93,7 +93,7 @@ const SHOTS: Record<string, Shot> = {
   NeuralBoids: effect('NeuralBoids', { ticks: 200 }),
   FloatingParticles: effect('FloatingParticles', { ticks: 60 }),
   Murmuration: effect('Murmuration', { ticks: 60, props: { count: 200_000 }, scale: 2 }),
-  force: still(flockWith(EXAMPLES['Galaxy']), NIGHT, { ticks: 300 }),
+  force: still(flockWith(EXAMPLES['Galaxy']!), NIGHT, { ticks: 300 }),
   bench: effect('Boids', { ticks: 110, props: { count: 100_000 } }, 'A million'),
   Particles: demo('effect/?effect=Particles', frozen(130)),
   ParticleField: demo('effect/?effect=ParticleField', async (page) => {
@@ -127,7 +127,7 @@ async function toWebp(page: Page, png: Buffer): Promise<Buffer> {
     },
     [png.toString('base64'), QUALITY] as const,
   );
-  return Buffer.from(url.split(',')[1], 'base64');
+  return Buffer.from(url.split(',')[1]!, 'base64');
 }
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHOTS);
@@ -145,11 +145,11 @@ const browser = await chromium.launch(chromiumLaunchOptions());
 try {
   for (const name of names) {
     const page = await browser.newPage({
-      baseURL: server.resolvedUrls!.local[0],
+      baseURL: server.resolvedUrls!.local[0]!,
       viewport: { width: WIDTH, height: HEIGHT },
     });
     page.setDefaultTimeout(600_000);
-    const png = await SHOTS[name](page);
+    const png = await SHOTS[name]!(page);
     await page.goto('about:blank');
     const file = await toWebp(page, png);
     await page.close();

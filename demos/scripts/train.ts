@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createSim, createTrainer, polarization, randomNetwork, rollout, splitWorlds, type Networks } from 'flockwork';
 import { nodeDevice } from 'flockwork/testing';
-import { fitness, school, SETTINGS } from '../demos/neural/lesson.ts';
+import { fitness, school, SETTINGS } from '../neural/lesson.ts';
 
 /** Trains the weights of NeuralBoids from nothing, and tries them on worlds that they have not seen. */
 async function main(): Promise<void> {
