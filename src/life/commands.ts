@@ -80,8 +80,8 @@ function changes(host: Host, newcomers: AgentKernel): Pick<Services, 'spawn' | '
     const [records, { pos, kinds }] = [new Float32Array(length * 4), checked];
     const dims = newcomers.state!.dims;
     for (let agent = 0; agent < length; agent++) {
-      for (let axis = 0; pos && axis < dims; axis++)
-        records[agent * 4 + axis] = pos[(agent * dims + axis) % pos.length]!;
+      for (let axis = 0; axis < dims; axis++)
+        records[agent * 4 + axis] = pos?.[(agent * dims + axis) % pos.length] ?? 0;
       records[agent * 4 + 3] = (kinds[agent]! + 1) * (pos ? 1 : -1);
     }
     given.write(records);
