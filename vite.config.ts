@@ -27,6 +27,10 @@ const oneFile = (name: string, entry: string): ViteUserConfig => ({
   },
 });
 
+const PAGES = readdirSync(inProject('demos'), { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('index.html'))
+  .map((file) => inProject(`demos/${file}`));
+
 /** What each `--mode` adds. With none, `vite` serves the demos and `vite build` makes a static site of them. */
 const MODES: Record<string, ViteUserConfig> = {
   library: {
@@ -45,7 +49,25 @@ const MODES: Record<string, ViteUserConfig> = {
   pictures: oneFile('pictures', 'demos/scripts/pictures.ts'),
   bench: oneFile('bench', 'test/bench/main.ts'),
   wgpu: oneFile('wgpu', 'test/package/on-wgpu.ts'),
-  e2e: { optimizeDeps: { entries: ['demos/**/index.html', 'test/e2e/*.html'] }, server: { hmr: false, watch: null } },
+  // The browser tests open a hundred pages, and a bundle loads far faster than the dev server's modules.
+  e2e: {
+    logLevel: 'error',
+    build: {
+      minify: false,
+      outDir: '.cache/e2e-pages',
+      rolldownOptions: {
+        input: [
+          ...PAGES,
+          ...['stage.html', 'components.html', 'worker.ts', 'steering-worker.ts'].map((file) =>
+            inProject(`test/e2e/${file}`),
+          ),
+        ],
+        preserveEntrySignatures: 'strict',
+        output: { entryFileNames: ({ name }) => (name.endsWith('worker') ? '[name].js' : 'assets/[name]-[hash].js') },
+      },
+    },
+    define: { 'process.env.NODE_ENV': '"development"' },
+  },
   test: {
     test: {
       include: [process.env['npm_lifecycle_event'] === 'test:slow' ? 'test/**/*.slow.ts' : 'test/**/*.test.ts'],
@@ -60,10 +82,6 @@ const MODES: Record<string, ViteUserConfig> = {
     },
   },
 };
-
-const PAGES = readdirSync(inProject('demos'), { recursive: true, encoding: 'utf8' })
-  .filter((file) => file.endsWith('index.html'))
-  .map((file) => inProject(`demos/${file}`));
 
 const DEMOS: ViteUserConfig = {
   root: 'demos',

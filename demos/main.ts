@@ -1,7 +1,7 @@
 import { mount } from 'flockwork';
 import { Murmuration } from 'flockwork/shaders';
-import { find, showProblem } from './shared/page.ts';
-import { wirePause } from './shared/transport.ts';
+import { find, showProblem } from './common/page.ts';
+import { wirePause } from './common/transport.ts';
 
 // Until it draws, and if it never can, the header's own picture shows through the canvas.
 const view = mount(find<HTMLCanvasElement>('canvas'), Murmuration, {

@@ -39,7 +39,7 @@ import {
   type Tunable,
   type Value,
 } from 'flockwork';
-import * as spec from './shared/props.ts';
+import * as spec from './common/props.ts';
 
 const [MINNOWS, HUNTERS] = [1976, 24];
 const MOSS_CELLS = [192, 108] as const;

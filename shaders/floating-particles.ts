@@ -20,8 +20,8 @@ import {
   wave,
   type Color,
 } from 'flockwork/std';
-import { floats, growingLayout } from './shared/layout.ts';
-import * as prop from './shared/props.ts';
+import { floats, growingLayout } from './common/layout.ts';
+import * as prop from './common/props.ts';
 
 const Params = d.struct({
   color: d.vec4f,

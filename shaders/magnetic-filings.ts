@@ -19,8 +19,8 @@ import {
   type AgentFrame,
   type Color,
 } from 'flockwork/std';
-import { floats, growingLayout, RAMP_BUFFERS } from './shared/layout.ts';
-import * as prop from './shared/props.ts';
+import { floats, growingLayout, RAMP_BUFFERS } from './common/layout.ts';
+import * as prop from './common/props.ts';
 
 const Params = d.struct({
   colA: d.vec4f,

@@ -10,8 +10,8 @@ import {
   readAgentFrame,
   renderAgents,
 } from 'flockwork/std';
-import { floats, growingLayout } from './shared/layout.ts';
-import * as prop from './shared/props.ts';
+import { floats, growingLayout } from './common/layout.ts';
+import * as prop from './common/props.ts';
 
 const Params = d.struct({
   rowX: d.vec4f,

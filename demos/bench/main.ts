@@ -1,5 +1,5 @@
 import { requestDevice } from 'flockwork';
-import { copyOnClick, figures, find, grouped, make, on, showProblem } from '../shared/page.ts';
+import { copyOnClick, figures, find, grouped, make, on, showProblem } from '../common/page.ts';
 import { NEIGHBORS, SIZE } from './load.ts';
 import { measure, SLOW_TICK_MS, type Row } from './measure.ts';
 

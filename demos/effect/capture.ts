@@ -1,6 +1,6 @@
 import type { Sim } from 'flockwork';
-import { download, find, on, showProblem } from '../shared/page.ts';
-import { openVideo, type VideoWriter } from '../shared/video.ts';
+import { download, find, on, showProblem } from '../common/page.ts';
+import { openVideo, type VideoWriter } from '../common/video.ts';
 
 const VIDEO = { framesPerSecond: 60, mostPixels: 1280 * 720, mostSeconds: 30 };
 

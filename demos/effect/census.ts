@@ -1,5 +1,5 @@
 import type { SimStats } from 'flockwork';
-import { grouped, make } from '../shared/page.ts';
+import { grouped, make } from '../common/page.ts';
 
 const PLOT = { width: 300, height: 64 };
 /** The plot fills from the left for a minute of ticks, and then scrolls. */

@@ -1,7 +1,7 @@
 import type { Definition } from 'flockwork';
 import type { PropUi } from 'flockwork/std';
 import { Pane } from 'tweakpane';
-import { grouped } from '../shared/page.ts';
+import { grouped } from '../common/page.ts';
 import { shownKeys, toHex } from './link.ts';
 import type { Scene } from './presets.ts';
 

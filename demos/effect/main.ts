@@ -1,8 +1,8 @@
 import { mount, treePanel, type View } from 'flockwork';
 import * as shaders from 'flockwork/shaders';
 import landscape from '../landscape.svg?raw';
-import { copyOnClick, download, find, make, on, showFailure, showProblem } from '../shared/page.ts';
-import { wireTransport } from '../shared/transport.ts';
+import { copyOnClick, download, find, make, on, showFailure, showProblem } from '../common/page.ts';
+import { wireTransport } from '../common/transport.ts';
 import { pngOf, wireRecorder } from './capture.ts';
 import { censusPlot } from './census.ts';
 import { addControls } from './controls.ts';

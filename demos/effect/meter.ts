@@ -1,5 +1,5 @@
 import type { SimStats, View } from 'flockwork';
-import { figures, find, grouped, showProblem } from '../shared/page.ts';
+import { figures, find, grouped, showProblem } from '../common/page.ts';
 
 const REFRESH_MS = 500;
 /** Browsers round timestamps to a tenth of a millisecond, which a mean evens out. */

@@ -1,4 +1,4 @@
-import { find, make, on } from '../shared/page.ts';
+import { find, make, on } from '../common/page.ts';
 
 /** Gives `use` each image that the visitor chooses, drops on the page or pastes. Any other file is refused first. */
 export function onPicture(use: (file: File) => unknown): void {

@@ -1,4 +1,4 @@
-import { find, make } from '../shared/page.ts';
+import { find, make } from '../common/page.ts';
 import type { Fault } from './fault.ts';
 
 const field = find<HTMLTextAreaElement>('textarea');

@@ -1,6 +1,6 @@
 import { mount, type View } from 'flockwork';
-import { askedCount, find, make, messageOf, on, showProblem } from '../shared/page.ts';
-import { wireTransport } from '../shared/transport.ts';
+import { askedCount, find, make, messageOf, on, showProblem } from '../common/page.ts';
+import { wireTransport } from '../common/transport.ts';
 import poster from '../pictures/force.webp';
 import { showLines, showVerdict } from './editor.ts';
 import { EXAMPLES } from './examples.ts';

@@ -1,5 +1,5 @@
 import type { Place, SteeringAgent } from 'flockwork/game';
-import { disc, frameWorld, glow } from '../shared/scene.ts';
+import { disc, frameWorld, glow } from '../common/scene.ts';
 import { CELL, grid, HEIGHT, LAMP_REACH, LAMP_SPREAD, WIDTH } from './level.ts';
 
 type Pen = CanvasRenderingContext2D;

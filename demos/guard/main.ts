@@ -1,6 +1,6 @@
 import { createSteering, presets, requestDevice, type Place } from 'flockwork/game';
-import { askedCount, find, showProblem } from '../shared/page.ts';
-import { animate, pointIn } from '../shared/scene.ts';
+import { askedCount, find, showProblem } from '../common/page.ts';
+import { animate, pointIn } from '../common/scene.ts';
 import { drawGarden, type Garden } from './draw.ts';
 import { grid, HEIGHT, LAMP_REACH, LAMP_SPREAD, placesOf, WIDTH } from './level.ts';
 

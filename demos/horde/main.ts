@@ -1,6 +1,6 @@
 import { mount, type Place } from 'flockwork';
-import { askedCount, find, showProblem } from '../shared/page.ts';
-import { disc, frameWorld, glow, onPause, pointIn } from '../shared/scene.ts';
+import { askedCount, find, showProblem } from '../common/page.ts';
+import { disc, frameWorld, glow, onPause, pointIn } from '../common/scene.ts';
 import { createHorde } from './horde.ts';
 
 const tall = innerHeight > innerWidth;

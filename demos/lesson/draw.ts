@@ -1,5 +1,5 @@
 import type { AgentData } from 'flockwork';
-import { disc, frameWorld, glow } from '../shared/scene.ts';
+import { disc, frameWorld, glow } from '../common/scene.ts';
 import { RULES, SIGHT, TOP_SPEED } from './rules.ts';
 
 type Pen = CanvasRenderingContext2D;

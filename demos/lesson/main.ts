@@ -1,6 +1,6 @@
 import { createSim, requestDevice } from 'flockwork';
-import { askedCount, find, showProblem } from '../shared/page.ts';
-import { animate, pointIn } from '../shared/scene.ts';
+import { askedCount, find, showProblem } from '../common/page.ts';
+import { animate, pointIn } from '../common/scene.ts';
 import { drawLesson, placeOf } from './draw.ts';
 import { Lesson, OPENING, RULES } from './rules.ts';
 

@@ -13,7 +13,7 @@ import {
   type Trainer,
 } from 'flockwork';
 import { NeuralBoids } from 'flockwork/shaders';
-import { download, find, on, showProblem } from '../shared/page.ts';
+import { download, find, on, showProblem } from '../common/page.ts';
 import { fitness, school, SETTINGS } from './lesson.ts';
 import { renderVideo } from './video.ts';
 

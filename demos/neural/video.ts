@@ -1,5 +1,5 @@
 import type { Rollout, Sim } from 'flockwork';
-import { openVideo } from '../shared/video.ts';
+import { openVideo } from '../common/video.ts';
 
 /**
  * Draws each frame of a rollout with `sim`, and encodes them. However long that takes, the video plays

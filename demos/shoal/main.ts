@@ -1,7 +1,7 @@
 import { createSteering, presets, requestDevice, type BehaviorConfig } from 'flockwork/game';
 import { Color, Object3D, PerspectiveCamera, Vector3, WebGLRenderer } from 'three';
-import { askedCount, find, showProblem } from '../shared/page.ts';
-import { animate, fitCanvas } from '../shared/scene.ts';
+import { askedCount, find, showProblem } from '../common/page.ts';
+import { animate, fitCanvas } from '../common/scene.ts';
 import { fishMesh, sharkMesh } from './creatures.ts';
 import { clock, ROCKS, seabed, seaScene } from './sea.ts';
 

@@ -12,8 +12,8 @@ import {
   renderAgents,
   type Color,
 } from 'flockwork/std';
-import { floats, growingLayout, RAMP_BUFFERS } from '../shared/layout.ts';
-import * as prop from '../shared/props.ts';
+import { floats, growingLayout, RAMP_BUFFERS } from '../common/layout.ts';
+import * as prop from '../common/props.ts';
 import { firstPlace, firstVelocity, FORCES } from './flight.ts';
 import { fly, HAWK_AT_START, quarry } from './hawk.ts';
 import { SKY } from './sky.ts';

@@ -13,8 +13,8 @@ import {
   SIZE_REF_RES,
   type Color,
 } from 'flockwork/std';
-import { floats, growingLayout, RAMP_BUFFERS } from '../shared/layout.ts';
-import * as prop from '../shared/props.ts';
+import { floats, growingLayout, RAMP_BUFFERS } from '../common/layout.ts';
+import * as prop from '../common/props.ts';
 import { anyWay, currents, hue, shoals } from './parts.ts';
 import weights from './weights.json';
 

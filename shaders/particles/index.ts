@@ -13,8 +13,8 @@ import {
   type PropSpec,
   type Color,
 } from 'flockwork/std';
-import { floats, growingLayout, RAMP_BUFFERS } from '../shared/layout.ts';
-import * as prop from '../shared/props.ts';
+import { floats, growingLayout, RAMP_BUFFERS } from '../common/layout.ts';
+import * as prop from '../common/props.ts';
 import { eddies, lighting } from './look.ts';
 import { chosenShape, fieldFor, isSolid, SHAPE_PARAMS, shapeParams, shapeProps } from './shape.ts';
 

@@ -12,7 +12,7 @@ import {
   type ShapeField,
   type SolidShape,
 } from 'flockwork/std';
-import { radians } from '../shared/props.ts';
+import { radians } from '../common/props.ts';
 
 /** Lengths are in canvas heights, and angles in degrees. */
 interface Sizes {

@@ -286,7 +286,7 @@ test('without WebGPU it says so, shows the picture, and still gives code', async
   await withoutWebGpu(page);
   await page.goto('/demos/effect/?effect=Boids');
   await expect(page.getByRole('alert')).toContainText('WebGPU is not available');
-  await expect(page.locator('#stage canvas')).toHaveCSS('background-image', /Boids\.webp/);
+  await expect(page.locator('#stage canvas')).toHaveCSS('background-image', /Boids[\w-]*\.webp/);
   await expect(button(page, 'Save PNG')).toBeDisabled();
   await button(page, 'Copy code').click();
   await expect(page.locator('#snippet')).toContainText('mount(canvas, Boids');

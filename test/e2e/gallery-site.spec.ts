@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect } from 'playwright/test';
-import { build, preview } from 'vite';
+import { build, loadConfigFromFile, preview } from 'vite';
 import {
   button,
   clipboardOf,
@@ -112,11 +112,13 @@ test('copied code runs as pasted, in all three forms, and its text stays text', 
   await page.goto('about:blank');
 
   const input = [...expected.keys()].map((name) => `${folder}/${name}.html`);
+  const { plugins, resolve: aliases } = (await loadConfigFromFile({ command: 'build', mode: 'production' }))!.config;
   await build({
     root: folder,
-    configFile: 'vite.config.ts',
+    configFile: false,
+    plugins,
+    resolve: aliases,
     logLevel: 'error',
-    mode: 'e2e',
     base: './',
     build: { rolldownOptions: { input } },
   });

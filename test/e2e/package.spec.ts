@@ -103,7 +103,7 @@ test('a site with Boids alone is within its budget, and holds no other effect', 
     const modules = chunks.flatMap((chunk) =>
       Object.keys(chunk.modules).filter((id) => chunk.modules[id].renderedLength > 0),
     );
-    const effects = modules.flatMap((id) => /flockwork\/dist\/shaders\/(?!shared|index)(.+)/.exec(id)?.[1] ?? []);
+    const effects = modules.flatMap((id) => /flockwork\/dist\/shaders\/(?!common|index)(.+)/.exec(id)?.[1] ?? []);
     expect(effects).toEqual(['boids.js']);
     expect(modules.some((id) => id.includes('/typegpu/'))).toBe(true);
     const bytes = chunks.reduce((sum, { code }) => sum + gzipSync(code).length, 0);

@@ -255,7 +255,7 @@ test('it plays on an OffscreenCanvas in a worker, and is resized from the page',
   const ask = (message) =>
     page.evaluate((size) => {
       const offscreen = window.worker ? undefined : canvas.transferControlToOffscreen();
-      window.worker ??= new Worker('/test/e2e/worker.ts', { type: 'module' });
+      window.worker ??= new Worker('/worker.js', { type: 'module' });
       worker.postMessage({ canvas: offscreen, size }, offscreen ? [offscreen] : []);
       return new Promise((resolve, reject) =>
         Object.assign(worker, { onmessage: ({ data }) => resolve(data), onerror: reject }),

@@ -12,7 +12,7 @@ export default defineConfig({
   // A missing picture fails; `--update-snapshots` writes it, for a person to look at.
   updateSnapshots: 'none',
   timeout: 180_000,
-  workers: 1,
+  workers: 2,
   reporter: 'list',
   forbidOnly: true,
   // Other CPUs round differently, which moves a few edge pixels; a wrong picture moves far more.
@@ -23,7 +23,7 @@ export default defineConfig({
     viewport: { width: 800, height: 600 },
   },
   webServer: {
-    command: `npx vite --mode e2e --host 127.0.0.1 --port ${PORT} --strictPort`,
+    command: `npx vite build --mode e2e && npx vite preview --mode e2e --host 127.0.0.1 --port ${PORT} --strictPort`,
     cwd: '../..',
     url: `http://127.0.0.1:${PORT}/test/e2e/stage.html`,
   },

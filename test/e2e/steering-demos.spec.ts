@@ -16,7 +16,7 @@ async function expectAlive(page: Page) {
 test('a worker and the main thread give the same bytes', async ({ page }) => {
   await openStage(page);
   const [inWorker, inPage, otherSeed] = await page.evaluate(async () => {
-    const url = '/test/e2e/steering-worker.ts';
+    const url = '/steering-worker.js';
     const worker = new Worker(url, { type: 'module' });
     const answer = new Promise((resolve) => worker.addEventListener('message', ({ data }) => resolve(data)));
     const { playScene } = await import(url);
