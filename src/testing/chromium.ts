@@ -4,6 +4,12 @@ import { delimiter, dirname, join } from 'node:path';
 const PROGRAM_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe'];
 
 /**
+ * A Dawn feature to turn off. With it SwiftShader clears workgroup memory by one instruction a word, and takes
+ * several times as long to compile a flock. Without it Dawn clears the memory in a loop, to the same effect.
+ */
+export const UNROLLED_CLEARING = 'use_vulkan_zero_initialize_workgroup_memory_extension';
+
+/**
  * The path of a Chromium: the one in `CHROMIUM_PATH`, one on `PATH`, or else the first of
  * `fallbacks` that exists, such as Playwright's `chromium.executablePath()`.
  */
@@ -42,6 +48,7 @@ export function chromiumLaunchOptions(executablePath: string | undefined = findC
     '--use-vulkan=swiftshader',
     '--use-angle=swiftshader',
     '--use-webgpu-adapter=swiftshader',
+    `--disable-dawn-features=${UNROLLED_CLEARING}`,
   ];
   const offline = [
     '--disable-background-networking',

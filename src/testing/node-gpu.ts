@@ -1,11 +1,13 @@
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { requestDevice } from '../gpu/device.ts';
-import { findSwiftShader } from './chromium.ts';
+import { findSwiftShader, UNROLLED_CLEARING } from './chromium.ts';
 
 export interface NodeGpuOptions {
   /** The Chromium whose SwiftShader stands in for a missing GPU. Default: `findChromium()`. */
   readonly chromium?: string | undefined;
+  /** @internal Leaves Dawn as slow as a visitor's browser has it, for the benchmark. */
+  readonly stock?: boolean;
 }
 
 /** Held for good: the process aborts if Dawn's instance is collected while a device is in use. */
@@ -21,7 +23,7 @@ export async function nodeDevice(options: NodeGpuOptions = {}): Promise<GPUDevic
   return requestDevice(await nodeGpu(options));
 }
 
-async function openDawn({ chromium }: NodeGpuOptions): Promise<GPU> {
+async function openDawn({ chromium, stock }: NodeGpuOptions): Promise<GPU> {
   const { create, globals } = await import('webgpu').catch((cause: unknown) => {
     throw new Error('WebGPU in Node needs the "webgpu" package: npm install --save-dev webgpu', { cause });
   });
@@ -31,7 +33,8 @@ async function openDawn({ chromium }: NodeGpuOptions): Promise<GPU> {
   // Added to the system's drivers, among which Dawn prefers real hardware.
   if (swiftShader) process.env['VK_ADD_DRIVER_FILES'] ??= swiftShader;
   if (swiftShader && process.platform === 'linux') loadVulkan(dirname(swiftShader));
-  const gpu = create(['disable-dawn-features=timestamp_quantization', 'enable-dawn-features=allow_unsafe_apis']);
+  const disabled = ['timestamp_quantization', ...(stock ? [] : [UNROLLED_CLEARING])].join(',');
+  const gpu = create([`disable-dawn-features=${disabled}`, 'enable-dawn-features=allow_unsafe_apis']);
   if (await gpu.requestAdapter()) return gpu;
   throw new Error('Dawn found no GPU and no SwiftShader. Install Chromium, or set CHROMIUM_PATH to one.');
 }

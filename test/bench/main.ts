@@ -17,7 +17,7 @@ const chosen = flags.only?.split(',') ?? (flags.verify ? [] : Object.keys(CASES)
 const unknown = chosen.find((name) => !Object.hasOwn(CASES, name));
 if (unknown) throw new Error(`There is no case "${unknown}". Choose from: ${Object.keys(CASES).join(', ')}.`);
 
-const device = await nodeDevice();
+const device = await nodeDevice({ stock: true });
 device.addEventListener('uncapturederror', ({ error }) => {
   console.error(error.message);
   process.exit(2);
