@@ -12,7 +12,7 @@ const ENTRIES = Object.entries<string[]>(compilerOptions.paths).map(
 const BORROWED = ['d', 'std', 'tgpu'];
 /** Users pass these along and never look inside, so their members are no promise. */
 const OPAQUE =
-  /^(Value|Look|Kernel|FlowField)\.|^(Field\.(rules|colors)|HeightMap\.table|Nearest\.slot|ShapeField\.(needs|rotates))$|option under$/;
+  /^(Value|Look|Kernel|FlowField)\.|^(Field\.(rules|colors)|HeightMap\.table|Nearest\.slot|ShapeField\.(needs|rotates)|NodeGpuOptions\.stock)$|option under$/;
 const isPublic = (name: string) => !OPAQUE.test(name);
 
 /** The types that a file exports, and the members that each interface declares. */

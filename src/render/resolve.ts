@@ -7,7 +7,8 @@ import { checkNumber } from '../core/check.ts';
 import { scopePass } from '../core/parts/attachment.ts';
 import { Scope } from '../core/parts/scope.ts';
 import { float, type Tunable } from '../core/parts/value.ts';
-import { ALPHA_PER_ENERGY, STEPS_PER_ENERGY, sumBuffer, SUM_LIMIT, TRAIL_RATE, type RendererOptions } from './splat.ts';
+import { ALPHA_PER_ENERGY, STEPS_PER_ENERGY, SUM_LIMIT } from './deposit.ts';
+import { sumBuffer, TRAIL_RATE, type RendererOptions } from './splat.ts';
 import { tileNotes } from './tiles.ts';
 
 /** How sums become a colour. */

@@ -70,6 +70,28 @@ describe('shapes', () => {
     );
   });
 
+  // Few agents are each drawn by a team of threads, and many by one each.
+  test.each([1, 3000, 20_000])('a long bar at any angle equals float64 at every pixel, among %i', async (count) => {
+    const [random, radius, stretch] = [seededRandom(count), 4, 6];
+    const sim = await start(drawn({ shape: 'square', stretch }), { props: { bodyR: radius / 64 } });
+    const smooth = (x: number) => ((t) => t * t * (3 - 2 * t))(Math.min(Math.max(0.5 + (x * radius) / 1.5, 0), 1));
+    const band = (x: number) => smooth(0.9 - x) - smooth(-0.9 - x);
+    for (const angle of [0, Math.PI / 2, 1e-5, ...Array.from({ length: 6 }, () => random() * 2 * Math.PI)]) {
+      const [x, y, cos, sin] = [random() * 128, random() * 64, Math.cos(angle), Math.sin(angle)];
+      const [pos, vel] = [new Float32Array(count * 2).fill(-9), new Float32Array(count * 2)];
+      pos.set([x / 64, y / 64], count * 2 - 2);
+      vel.set([cos, sin], count * 2 - 2);
+      await sim.load({ pos, vel });
+      const expected = Array.from({ length: 128 * 64 }, (_, at) => {
+        const [right, down] = [((at % 128) + 0.5 - x) / radius, (Math.floor(at / 128) + 0.5 - y) / radius];
+        return 255 * HARD * band((right * cos + down * sin) / stretch) * band(down * cos - right * sin);
+      });
+      const alphas = (await picture(sim)).data.filter((_, at) => at % 4 === 3);
+      // One step of the sums is 1.6 of 255, and the picture is rounded too.
+      expectClose(alphas, expected, 2.2);
+    }
+  });
+
   test('a comet has a tail 55% dimmer, and its glow is drawn out', async () => {
     const [plain, comet] = [await lone({ shape: 'arrow' }), await lone({ shape: 'arrow', comet: true })];
     expect(pixelAt(comet, 50, 32)[3]! / pixelAt(plain, 50, 32)[3]!).toBeCloseTo(0.5, 1);

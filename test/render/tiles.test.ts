@@ -22,7 +22,7 @@ test('passing over clear tiles leaves the picture that a first drawing gives, wh
   ];
   for (const change of changes) {
     await sim.draw();
-    await change();
+    await Promise.resolve(change());
     const [drawn, fresh] = [await picture(sim), await start(Darts, { size: sim.size })];
     await fresh.restore(await sim.snapshot());
     expect(digest(drawn.data)).toBe(digest((await picture(fresh)).data));
