@@ -1,29 +1,44 @@
-import { createSim, type Sim } from 'flockwork';
 import { agentSim, d, defineShader, force, integrator, readAgentFrame, renderAgents, tgpu } from 'flockwork/std';
 
 export const SIZE = [1920, 1080] as const;
 export const NEIGHBORS = 32;
-const ASPECT = SIZE[0] / SIZE[1];
+export const ASPECT = SIZE[0] / SIZE[1];
 const MAX_SPEED = 0.26;
 
-/** A Boids flock with no pointer, and bodies 2 px long. */
-const FIXED = {
-  bodyR: 2 / 4.6 / SIZE[1],
-  margin: 0.07,
-  maxSpeed: MAX_SPEED,
-  maxForce: MAX_SPEED * 3.5,
-  turnForce: MAX_SPEED * 2.2,
-  sepW: 1.7,
-  aliW: 1.5,
-  cohW: 1,
-  cursorForce: MAX_SPEED * 18,
-  cursorX: -1000,
-  cursorY: -1000,
-  cursorMode: 2,
-  cursorRadius: 0.22,
-};
-const numbers = [...Object.keys(FIXED), 'dt', 'domainX', 'perceptionSq', 'sepRadiusSq'];
-const Params = d.struct({ colA: d.vec4f, colB: d.vec4f, ...Object.fromEntries(numbers.map((key) => [key, d.f32])) });
+/** The params of a Boids flock with no pointer, as flockwork and `shaders` both name them. By default bodies are 2 px long. */
+export function flockParams(perception: number, bodyR = 2 / 4.6 / SIZE[1]): Record<string, number | number[]> {
+  return {
+    colA: [0.56, 0.77, 1, 1],
+    colB: [1, 0.48, 0.85, 1],
+    trails: 0,
+    bodyR,
+    margin: 0.07,
+    maxSpeed: MAX_SPEED,
+    maxForce: MAX_SPEED * 3.5,
+    turnForce: MAX_SPEED * 2.2,
+    cursorForce: MAX_SPEED * 18,
+    perceptionSq: perception ** 2,
+    sepRadiusSq: (perception / 2) ** 2,
+    sepW: 1.7,
+    aliW: 1.5,
+    cohW: 1,
+    cursorX: -1000,
+    cursorY: -1000,
+    cursorMode: 2,
+    cursorRadius: 0.22,
+  };
+}
+
+/** The radius that gives each of so many evenly spread agents its neighbours. */
+export function radiusFor(count: number): number {
+  return Math.sqrt((NEIGHBORS * ASPECT) / (Math.PI * Math.max(count, 1)));
+}
+
+const Params = d.struct({
+  dt: d.f32,
+  domainX: d.f32,
+  ...Object.fromEntries(Object.keys(flockParams(0)).map((key) => [key, key.startsWith('col') ? d.vec4f : d.f32])),
+});
 
 const layout = tgpu.bindGroupLayout({
   agents: { storage: d.arrayOf(d.vec4f), access: 'mutable' },
@@ -40,9 +55,10 @@ const update = integrator.steering2d(layout, {
   cruiseFloor: 0.35,
 });
 
-const StandardFlock = defineShader({
+/** The standard load of the manual. It has no agents until it loads some. */
+export const StandardFlock = defineShader({
   name: 'StandardFlock',
-  props: { count: { default: 0 } },
+  props: { count: { default: 0 }, maxSpeed: { default: MAX_SPEED } },
   ...agentSim({
     layout,
     params: Params,
@@ -56,19 +72,12 @@ const StandardFlock = defineShader({
       (frameParams) => {
         const { dt, aspect } = readAgentFrame(frameParams);
         const count = getCpuValue('count') as number;
-        const perceptionSq = (NEIGHBORS * ASPECT) / (Math.PI * Math.max(count, 1));
-        const colors = { colA: d.vec4f(0.56, 0.77, 1, 1), colB: d.vec4f(1, 0.48, 0.85, 1) };
-        const params = { ...FIXED, ...colors, dt, domainX: aspect, perceptionSq, sepRadiusSq: perceptionSq / 4 };
-        sys.writeParams(params);
+        const flock = { ...flockParams(radiusFor(count)), maxSpeed: getCpuValue('maxSpeed') };
+        sys.writeParams({ ...flock, dt, domainX: aspect });
         return sys.frame({ count, reseed: 0 });
       },
   }),
 });
-
-/** The standard load of the manual, with an exact search. It has no agents until it loads some. */
-export function standardFlock(device: GPUDevice): Promise<Sim<{ count: number }>> {
-  return createSim(device, StandardFlock, { size: SIZE, maxNeighbors: Infinity });
-}
 
 /** Agents spread evenly over 16:9, with random headings; the same ones each time. */
 export function standardAgents(count: number): { pos: Float32Array; vel: Float32Array } {

@@ -1,7 +1,8 @@
 import { createSim, type Definition } from 'flockwork';
 import * as effects from 'flockwork/shaders';
+import { flockParams } from '../../demos/bench/load.ts';
 import { paint } from '../support/pictures.ts';
-import { flockParams, HEIGHT, neighborsEach, pileUp, standardLoad, WIDTH } from './load.ts';
+import { HEIGHT, neighborsEach, pileUp, standardLoad, WIDTH } from './load.ts';
 import { loadedFlock, runnerFor } from './ours.ts';
 import { peerRunner } from './peer.ts';
 import { life } from './life.ts';
@@ -13,7 +14,7 @@ import { besideYuka } from './yuka.ts';
 
 const SETTLE_TICKS = 600;
 
-export async function measure({ device }: Bench, runner: Runner, withFrame = true) {
+async function measure({ device }: Bench, runner: Runner, withFrame = true) {
   const tickMs = await time(runner, 'ticks');
   if (!withFrame) return { tickMs };
   const frameMs = await time(runner, 'frames');

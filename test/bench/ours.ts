@@ -1,26 +1,11 @@
 import { createSim, type Sim } from 'flockwork';
-import { force, integrator, renderAgents } from 'flockwork/std';
-import { rig } from '../support/rig.ts';
-import { flockParams, HEIGHT, WIDTH, type Load } from './load.ts';
+import { SIZE, StandardFlock } from '../../demos/bench/load.ts';
+import type { Load } from './load.ts';
 import type { Runner } from './timing.ts';
 
-/** The peer's forces and look, with nothing scaled by the count. */
-const Flock = rig({
-  params: flockParams(0.12, 0.003),
-  steps: (layout) => ({
-    update: {
-      kernel: integrator.steering2d(layout, {
-        forces: [force.flocking(layout), force.cursorSteer(layout), force.wallTurn(layout)],
-        agitation: { rest: 1.5, gain: 0.4545, cool: 1.3 },
-        cruiseFloor: 0.35,
-      }),
-    },
-    ...renderAgents.orientedWorld(layout, { comet: true }),
-  }),
-});
-
 export async function loadedFlock(device: GPUDevice, { params, pos, vel }: Load, maxNeighbors: number | undefined) {
-  const sim = await createSim(device, Flock, { props: params, size: [WIDTH, HEIGHT], maxNeighbors });
+  const props = { maxSpeed: params.maxSpeed as number };
+  const sim = await createSim(device, StandardFlock, { props, size: SIZE, maxNeighbors });
   await sim.load({ pos, vel });
   return sim;
 }

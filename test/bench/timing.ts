@@ -1,3 +1,5 @@
+import { median, medianMs } from '../../demos/bench/timing.ts';
+
 /** Something that can run ticks and whole frames. Each call resolves once the GPU has finished. */
 export interface Runner {
   ticks(count: number): Promise<unknown>;
@@ -10,26 +12,15 @@ export interface Runner {
   destroy(): void;
 }
 
-const BATCH_MS = 400;
-/** Short enough that a fresh flock has not yet bunched. */
-const MAX_BATCH = 32;
 const BUDGET_MS = 4000;
-const MAX_BATCHES = 9;
 
-/** Wall milliseconds per tick or frame: the median of batches, each from the same state, after a warm-up. */
-export async function time(runner: Runner, what: 'ticks' | 'frames') {
-  async function batch(size: number) {
-    await runner.reset();
-    const start = performance.now();
-    await runner[what](size);
-    return (performance.now() - start) / size;
-  }
-  const warmUp = await batch(1);
-  const rough = warmUp > BUDGET_MS / 2 ? warmUp : await batch(2);
-  const size = Math.min(Math.ceil(BATCH_MS / rough), MAX_BATCH);
-  const times: number[] = [];
-  while (times.length < Math.min(BUDGET_MS / (rough * size), MAX_BATCHES)) times.push(await batch(size));
-  return times.toSorted((a, b) => a - b)[Math.floor((times.length - 1) / 2)]!;
+/** Wall milliseconds per tick or frame. */
+export function time(runner: Runner, what: 'ticks' | 'frames') {
+  return medianMs(
+    () => runner.reset(),
+    (count) => runner[what](count),
+    BUDGET_MS,
+  );
 }
 
 /** Milliseconds that the calling thread spends on a frame, which does not include waiting for it: the median. */
@@ -41,5 +32,5 @@ export async function cpuTime(runner: Runner, frameMs: number) {
     times.push(performance.now() - start);
     await done;
   }
-  return times.toSorted((a, b) => a - b)[times.length >> 1]!;
+  return median(times);
 }

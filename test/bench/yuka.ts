@@ -8,13 +8,12 @@ import {
   SeparationBehavior,
   Vehicle,
 } from 'yuka';
+import { median } from '../../demos/bench/timing.ts';
 import { seededRandom } from '../support/seeded-random.ts';
 import { atLeast, atMost, type Bench, type Target } from './report.ts';
 import { time, type Runner } from './timing.ts';
 
 const [SIDE, MAX_SPEED, MAX_FORCE, NEIGHBORS] = [100, 4, 14, 20];
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 
 function msOf(work: () => void) {
   const start = performance.now();

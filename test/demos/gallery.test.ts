@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as shaders from 'flockwork/shaders';
 import { expect, test } from 'vitest';
-import { standardAgents, standardFlock } from '../../demos/bench/load.ts';
 import { readLink, shownKeys, writeLink } from '../../demos/effect/link.ts';
 import { EXHIBITS } from '../../demos/effect/presets.ts';
 import { neighborsEach, standardLoad } from '../bench/load.ts';
@@ -49,22 +48,12 @@ test('a link cannot name a file to fetch or code to run', () => {
   expect([scene.props, problems.length]).toEqual([{ count: 5 }, 2]);
 });
 
-test('the benchmark page runs the standard load', async () => {
+test('the standard load gives each agent about 32 neighbours, and samples none', async () => {
   const device = await nodeDevice();
-  const load = { ...standardLoad(4096), ...standardAgents(4096) };
+  const load = standardLoad(16_384);
   // Those near an edge have fewer.
-  expect(neighborsEach(load.pos, load.radius)).toSatisfy((found) => found > 29 && found < 33);
-  const sims = [await standardFlock(device), await loadedFlock(device, load, Infinity)] as const;
-  await sims[0].load({ pos: load.pos, vel: load.vel });
-  const [page, command] = await Promise.all(
-    sims.map(async (sim) => {
-      await sim.step(3);
-      await sim.draw();
-      return Buffer.concat(
-        [(await sim.read()).pos, (await sim.pixels()).data].map(({ buffer }) => Buffer.from(buffer)),
-      );
-    }),
-  );
-  expect(page!.equals(command!)).toBe(true);
+  expect(neighborsEach(load.pos, load.radius)).toSatisfy((found) => found > 30 && found < 33);
+  const sim = await loadedFlock(device, load, undefined);
+  expect(await sim.stats()).toMatchObject({ count: 16_384, capped: 0 });
   device.destroy();
 });

@@ -1,0 +1,28 @@
+const BATCH_MS = 400;
+/** Short enough that a fresh flock has not yet bunched. */
+const MAX_BATCH = 32;
+const MAX_BATCHES = 9;
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[(values.length - 1) >> 1]!;
+}
+
+/** Wall milliseconds per run: the median of batches that each start with `reset`, after a warm-up. */
+export async function medianMs(
+  reset: () => Promise<unknown>,
+  run: (times: number) => Promise<unknown>,
+  budgetMs: number,
+): Promise<number> {
+  async function batch(size: number): Promise<number> {
+    await reset();
+    const start = performance.now();
+    await run(size);
+    return (performance.now() - start) / size;
+  }
+  const warmUp = await batch(1);
+  const rough = warmUp > budgetMs / 2 ? warmUp : await batch(2);
+  const size = Math.min(Math.ceil(BATCH_MS / rough), MAX_BATCH);
+  const times: number[] = [];
+  while (times.length < Math.min(budgetMs / (rough * size), MAX_BATCHES)) times.push(await batch(size));
+  return median(times);
+}
