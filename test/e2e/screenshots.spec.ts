@@ -38,6 +38,8 @@ interface Scene {
   pointer?: number[];
   /** How many of the last ticks are drawn, for trails. */
   drawn?: number;
+  /** Whether it is the scene before it with another look, and so needs no ticks of its own. */
+  restyles?: boolean;
 }
 
 const LANDSCAPE = readFileSync(new URL('../../demos/landscape.svg', import.meta.url), 'utf8');
@@ -114,7 +116,13 @@ for (const [name, { light, tall, ...scene }] of Object.entries(EFFECTS)) {
   for (const [shape, size] of Object.entries({ wide: WIDE, tall: TALL })) {
     for (const [shade, page] of Object.entries({ dark: DARK, light: LIGHT })) {
       const props = { ...scene.props, ...(size === TALL && tall), ...(page === LIGHT && light) };
-      SCENES[`${name}-${shape}-${shade}`] = { ...scene, size, page, props };
+      SCENES[`${name}-${shape}-${shade}`] = {
+        ...scene,
+        size,
+        page,
+        props,
+        restyles: page === LIGHT && !('seed' in light!),
+      };
     }
   }
 }
@@ -127,7 +135,11 @@ for (const { effect } of Object.values(EFFECTS)) {
     await openStage(page);
     for (const [name, scene] of scenesOf(effect)) {
       await dressStage(page, scene.size, scene.page);
-      await page.evaluate(async ({ effect, props, child, ticks, pointer, drawn = 1 }) => {
+      await page.evaluate(async ({ effect, props, child, ticks, pointer, drawn = 1, restyles }) => {
+        if (restyles) {
+          view.set(props);
+          return view.sim.draw();
+        }
         window.view?.destroy();
         await (window.view = mount(canvas, shaders[effect], { props, child, autoplay: false })).ready;
         for (let tick = 1; tick <= ticks; tick++) {
