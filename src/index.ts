@@ -18,6 +18,7 @@ export { arrows, motes, relief, volume, type Look } from './swarm/looks.ts';
 export { torus, type TorusOptions } from './swarm/torus.ts';
 export type { Kind, SwarmOptions } from './swarm/options.ts';
 export { swarm } from './swarm/swarm.ts';
+export { aspect, position3d } from './core/parts/space.ts';
 export { byKind } from './core/parts/kinds.ts';
 export type { ColumnValues, FieldData, Newcomers, NodeCounts, PopulationStats, Whom } from './core/runtime/services.ts';
 export { climb } from './forces/climb.ts';

@@ -1,11 +1,11 @@
 import { part, type Force } from '../core/parts/part.ts';
 import { randomDirection } from '../core/parts/random.ts';
-import type { Table } from '../core/parts/table.ts';
+import type { Table, Address } from '../core/parts/table.ts';
 import { toValue, type Tunable } from '../core/parts/value.ts';
 import { packObstacles, type Obstacle } from '../nav/obstacles.ts';
 import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
 import { freeAxes } from './level.ts';
-import { flag, isAddress, tableFor, using, type Address } from './library.ts';
+import { flag, isAddress, tableFor, using } from './library.ts';
 import { solids } from './solids.ts';
 
 export interface AvoidOptions extends BehaviorOptions {

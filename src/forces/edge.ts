@@ -1,13 +1,13 @@
 import { show } from '../core/check.ts';
 import { UNLIMITED } from '../core/motion/agent-kernel.ts';
 import { part, type Force } from '../core/parts/part.ts';
-import { table } from '../core/parts/table.ts';
+import { table, type Address } from '../core/parts/table.ts';
 import type { Tunable } from '../core/parts/value.ts';
 import { NavGrid } from '../nav/grid.ts';
 import type { Ground } from '../nav/height-map.ts';
 import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
 import { groundTable, heights } from './ground.ts';
-import { isAddress, library, NO_TABLE, using, type Address } from './library.ts';
+import { isAddress, library, NO_TABLE, using } from './library.ts';
 import { walls } from './walls.ts';
 
 export interface EdgeOptions extends BehaviorOptions {

@@ -1,11 +1,11 @@
 import { d } from 'typegpu';
 import { part, type Force } from '../core/parts/part.ts';
-import { table } from '../core/parts/table.ts';
+import { table, type Address } from '../core/parts/table.ts';
 import type { Tunable } from '../core/parts/value.ts';
 import { checkField, DIRECTIONS, GOAL, type FlowField } from '../nav/flow-field.ts';
 import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
 import { drive } from './drive.ts';
-import { flag, NO_TABLE, readers, using, type Address } from './library.ts';
+import { flag, NO_TABLE, readers, using } from './library.ts';
 import { withSolidWalls } from './walls.ts';
 
 export interface FlowOptions extends BehaviorOptions {

@@ -1,13 +1,13 @@
 import { d } from 'typegpu';
 import { part, type Force } from '../core/parts/part.ts';
-import { table } from '../core/parts/table.ts';
+import { table, type Address } from '../core/parts/table.ts';
 import type { Place } from '../core/parts/target.ts';
 import { column, type Tunable } from '../core/parts/value.ts';
 import { packRoute, ROUTE_HEADER, ROUTE_MODES } from '../nav/route.ts';
 import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
 import { drive } from './drive.ts';
 import { freeAxes } from './level.ts';
-import { isAddress, library, NO_TABLE, travel, using, type Address } from './library.ts';
+import { isAddress, library, NO_TABLE, travel, using } from './library.ts';
 import { walls } from './walls.ts';
 
 export interface RouteOptions extends BehaviorOptions {

@@ -1,9 +1,9 @@
 import { d } from 'typegpu';
 import type { Force } from '../core/parts/part.ts';
-import { table } from '../core/parts/table.ts';
+import { table, type Address } from '../core/parts/table.ts';
 import { toHeightMap, type Ground } from '../nav/height-map.ts';
 import { WALKS } from './level.ts';
-import { isAddress, library, readers, type Address, type Library } from './library.ts';
+import { isAddress, library, readers, type Library } from './library.ts';
 
 /** `groundAt` gives the slope along x and z, then the height. */
 export const heights: Library = /* @__PURE__ */ library(

@@ -1,7 +1,7 @@
 import { d } from 'typegpu';
 import type { Moment } from '../core/authoring/kernel.ts';
 import type { Scope } from '../core/parts/scope.ts';
-import { table, type Table } from '../core/parts/table.ts';
+import { table, type Address, type Table } from '../core/parts/table.ts';
 import type { Dims, Tunable, Value } from '../core/parts/value.ts';
 import { HEADER } from '../nav/lattice.ts';
 
@@ -48,11 +48,7 @@ fn cellIndex(lattice: Lattice, cell: vec2i) -> u32 {
 }`,
 );
 
-/** A table's address. The game form gives one in place of points, obstacles, a grid or a map, so that they are data. */
-export type Address = Value<number>;
-
-export const isAddress = (given: unknown): given is Address =>
-  typeof (given as Partial<Address> | undefined)?.emit === 'function';
+export const isAddress = (given: unknown): given is Address => !!(given as Partial<Address> | undefined)?.isAddress;
 
 /** A lattice of no cells, or a list of nothing. */
 export const NO_TABLE: Table = { data: /* @__PURE__ */ new Float32Array(HEADER + 3) };
@@ -60,7 +56,7 @@ export const NO_TABLE: Table = { data: /* @__PURE__ */ new Float32Array(HEADER +
 /** The address of a table that depends on the kernel's dimension. */
 export function tableFor(read: (moment: Moment, dims: Dims) => Table): Address {
   const addresses = { 2: table((moment) => read(moment, 2)), 3: table((moment) => read(moment, 3)) };
-  return { type: d.u32, emit: (_, scope) => scope.read(addresses[scope.dims]) };
+  return { isAddress: true, type: d.u32, emit: (_, scope) => scope.read(addresses[scope.dims]) };
 }
 
 /** How far an agent goes in some seconds at top speed: lengths default to these, whatever the units. */

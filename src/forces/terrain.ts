@@ -1,9 +1,10 @@
 import { part, type Force } from '../core/parts/part.ts';
+import type { Address } from '../core/parts/table.ts';
 import type { Tunable } from '../core/parts/value.ts';
 import type { Ground } from '../nav/height-map.ts';
 import { behavior, PRIORITY, type BehaviorOptions } from './behavior.ts';
 import { groundTable, heights } from './ground.ts';
-import { travel, using, type Address } from './library.ts';
+import { travel, using } from './library.ts';
 
 export interface ClearanceOptions extends BehaviorOptions {
   /** The push sets in this far off, and is at full force at half of it. Default: 0.5 s of travel. */

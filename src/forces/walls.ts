@@ -1,7 +1,8 @@
 import type { Force } from '../core/parts/part.ts';
+import type { Address } from '../core/parts/table.ts';
 import { toValue, type Tunable } from '../core/parts/value.ts';
 import { LEAST_BODY, SIGHT_SLACK } from '../nav/room.ts';
-import { library, readers, type Address, type Library } from './library.ts';
+import { library, readers, type Library } from './library.ts';
 
 /**
  * A nav grid on the GPU. As on the CPU, lengths are in cells, and `body` is half the side of a square.

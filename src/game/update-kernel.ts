@@ -7,13 +7,13 @@ import { previousRow } from '../core/motion/previous.ts';
 import { stateIn } from '../core/motion/state.ts';
 import { performIf, type Action, type Behavior } from '../core/parts/action.ts';
 import { randomDirection } from '../core/parts/random.ts';
-import { tables } from '../core/parts/table.ts';
+import { tables, type Address } from '../core/parts/table.ts';
 import type { Mover } from '../core/parts/target.ts';
 import { column, type AnyVec, type Dims, type Value } from '../core/parts/value.ts';
 import { regions } from '../forces/attractor.ts';
 import { ground } from '../forces/ground.ts';
 import { freeAxes, WALKS } from '../forces/level.ts';
-import { library, readers, using, type Address } from '../forces/library.ts';
+import { library, readers, using } from '../forces/library.ts';
 import { startled } from '../forces/repulsor.ts';
 import type { Entry } from './option-reader.ts';
 import { turnPose } from './pose.ts';
@@ -59,13 +59,18 @@ export function updateKernel({ layout, dims, stock, blend }: KernelOptions, bran
     emit: ([base, record]) => `tableAt(${base} + ${record} + ${index}u)`,
   });
 
-  function load(entry: Entry, index: number): Value<number> | Mover {
+  function load(entry: Entry, index: number): Value<number> | Address | Mover {
     const held = number(index);
     if (typeof entry === 'number') return held;
-    if ('sight' in entry) return { ...held, onCpu: () => stock.longestSight };
+    if ('sight' in entry) return { ...held, largest: () => stock.longestSight };
     if ('source' in entry) return shelf(held);
     if ('route' in entry)
-      return { type: d.u32, inputs: [heap, held], emit: ([base, offset]) => `${base} + u32(${offset})` };
+      return {
+        isAddress: true,
+        type: d.u32,
+        inputs: [heap, held],
+        emit: ([base, offset]) => `${base} + u32(${offset})`,
+      };
     const field = <T>(name: string, type: Value['type']): Value<T> =>
       using(sightings, {
         type,

@@ -2,6 +2,7 @@ import { checkNumber, show } from '../core/check.ts';
 import { UNLIMITED } from '../core/motion/agent-kernel.ts';
 import type { Force } from '../core/parts/part.ts';
 import { inSpace } from '../core/parts/space.ts';
+import type { Address } from '../core/parts/table.ts';
 import type { Mover } from '../core/parts/target.ts';
 import type { Value } from '../core/parts/value.ts';
 import { align } from '../forces/align.ts';
@@ -19,7 +20,6 @@ import { flock } from '../forces/flock.ts';
 import { flow, RESPONSE } from '../forces/flow.ts';
 import { alongRoute, follow, PROGRESS, REACH } from '../forces/follow.ts';
 import { leader } from '../forces/leader.ts';
-import type { Address } from '../forces/library.ts';
 import { pursue } from '../forces/pursue.ts';
 import { seek } from '../forces/seek.ts';
 import { separate } from '../forces/separate.ts';
@@ -53,7 +53,12 @@ export interface Parsed {
   make(values: Readonly<Record<string, unknown>>, rank: BehaviorOptions, surround: Surround): Force;
 }
 
-type OnGpu<Entries> = { [Key in keyof Entries]: Entries[Key] extends { target: unknown } ? Mover : Value<number> };
+type OnGpu<Entries> = { [Key in keyof Entries]: Loaded<Entries[Key]> };
+type Loaded<Given> = Given extends { target: unknown }
+  ? Mover
+  : Given extends { source: unknown } | { route: unknown }
+    ? Address
+    : Value<number>;
 
 function parsed<Entries extends Record<string, Entry>>(
   entries: Entries,

@@ -7,7 +7,7 @@ import { countKernel, gatherKernel, RADIX, scatterKernel, smallSortKernel, TILE 
 import { Uniform } from './uniform.ts';
 
 /** Up to this many items sort in a single dispatch. */
-export const SMALL_SORT = 4096;
+const SMALL_SORT = 4096;
 
 /** The most distinct keys for the fastest sort of so many items. It keeps time and memory linear. */
 export function maxKeys(items: number): number {

@@ -3,7 +3,7 @@ import type { Kernel } from '../core/authoring/kernel.ts';
 import type { Layout } from '../core/authoring/needs.ts';
 import { checkKeys, show } from '../core/check.ts';
 import { agentKernel } from '../core/motion/agent-kernel.ts';
-import { STATE_DIRECTOR, type Field, type Torque } from '../core/motion/director.ts';
+import { STATE_DIRECTOR, type DirectorField, type Torque } from '../core/motion/director.ts';
 import { excite, readForces, storeColumns, type IntegratorOptions } from '../core/motion/integrator.ts';
 import { spaceOf } from '../core/motion/world.ts';
 import { aspect } from '../core/parts/space.ts';
@@ -11,7 +11,7 @@ import { fixedStep, param, type Tunable, type Value } from '../core/parts/value.
 
 export interface Orientation2dOptions extends Partial<Pick<IntegratorOptions, 'name' | 'store'>> {
   readonly home: Value<d.v2f>;
-  readonly fieldAt: Field;
+  readonly fieldAt: DirectorField;
   /** Summed in order. */
   readonly torques: readonly Torque[];
   /** Needles creep, with no inertia, so each of these is a velocity. */

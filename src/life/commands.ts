@@ -11,7 +11,7 @@ import { fieldsOf } from '../core/runtime/agent-data.ts';
 import type { Services } from '../core/runtime/services.ts';
 import { bringToLife } from './commit.ts';
 import { entry, LEDGER, LEDGER_WORDS, MARK, nursery } from './ledger.ts';
-import { checkNewcomers, patchOf, select } from './orders.ts';
+import { checkNewcomers, livingRows, patchOf, select } from './orders.ts';
 import { patcher } from './patch.ts';
 
 /** Copies of the counters, so that a million threads do not queue for one. */
@@ -111,7 +111,8 @@ function changes(host: Host, newcomers: AgentKernel): Pick<Services, 'spawn' | '
         'ignored',
       );
     },
-    async load(engine, { id: _ids, count: _count, ...agents }) {
+    async load(engine, { id: _ids, count: _count, alive, ...rows }) {
+      const agents = alive === undefined ? rows : livingRows(rows, alive);
       if (!agents.pos) throw new TypeError('load needs "pos", as a flat array.');
       const { moment, program } = engine;
       const checked = checkNewcomers('load', engine, {

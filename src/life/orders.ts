@@ -120,3 +120,20 @@ export function checkNewcomers(
       : Uint32Array.from(kind as ArrayLike<unknown>, toIndex);
   return { kinds, pos: values.pos, patch: patchOf(owner, engine, values as ColumnValues, count) };
 }
+
+/** Leaves out the empty slots of a rollout's frame. */
+export function livingRows<Rows extends object>(rows: Rows, alive: unknown): Rows {
+  const flags = alive as ArrayLike<number> | null;
+  if (typeof flags !== 'object' || !flags?.length)
+    throw new TypeError(`load's "alive" is ${show(alive)}. Give 0 or 1 for each row, or leave it out.`);
+  const kept = Object.entries(rows).map(([key, values]: [string, ArrayLike<unknown> | undefined]) => {
+    if (typeof values !== 'object' || !values) return [key, values];
+    const width = values.length / flags.length;
+    if (!Number.isInteger(width))
+      throw new RangeError(
+        `load's "${key}" has ${show(values.length)} numbers for the ${show(flags.length)} rows of "alive". Give each row as many.`,
+      );
+    return [key, Array.from(values).filter((_, index) => flags[Math.floor(index / width)])];
+  });
+  return Object.fromEntries(kept) as Rows;
+}

@@ -19,7 +19,7 @@ export interface NeuralPolicyOptions<Key extends string = string> extends Policy
   /** The name of the prop that swaps the weights. Default `'network'`. */
   readonly prop?: Key | undefined;
   /** How many of the nearest boids it heeds, from 1 to 32. Default 16. */
-  readonly neighbors?: number | undefined;
+  readonly nearest?: number | undefined;
   /** Multiplies a neighbour's offset on its way into the network. Default 50. */
   readonly offsetScale?: Tunable | undefined;
   /** Multiplies a neighbour's velocity likewise. Default 1. */
@@ -28,7 +28,7 @@ export interface NeuralPolicyOptions<Key extends string = string> extends Policy
   readonly offsets?: 'wrapped' | 'unwrapped' | undefined;
 }
 
-const OPTIONS = ['network', 'prop', 'neighbors', 'offsetScale', 'velocityScale', 'offsets', 'kind', 'fov'];
+const OPTIONS = ['network', 'prop', 'nearest', 'offsetScale', 'velocityScale', 'offsets', 'kind', 'fov'];
 
 /**
  * Steers left or right by a small network, in 2D. Each of the nearest neighbours goes through the same
@@ -46,7 +46,7 @@ export function neuralPolicy<const Key extends string = 'network'>(
   const { prop = 'network', kind, fov } = options;
   if (typeof prop !== 'string' || !prop) throw new TypeError(`${name}'s prop is ${show(prop)}. Give a name.`);
   const network = checkNetwork(options.network);
-  const nearest = checkNumber(`${name}'s neighbors`, options.neighbors ?? 16, { min: 1, max: 32, integer: true });
+  const nearest = checkNumber(`${name}'s nearest`, options.nearest ?? 16, { min: 1, max: 32, integer: true });
   const offsets = checkChoice(`${name}'s offsets`, options.offsets ?? 'wrapped', ['wrapped', 'unwrapped']);
   const sight = checkSight(name, { radius: notNegative(`${name}'s perception`, options.perception ?? 0.1), kind, fov });
   const scales = Object.entries({ offsetScale: 50, velocityScale: 1, accelerationScale: 2 }).map(([key, usual]) =>

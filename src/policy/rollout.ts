@@ -1,5 +1,6 @@
 import { checkChoice, checkKeys, checkNumber, show } from '../core/check.ts';
 import { fieldsOf, type Column } from '../core/runtime/agent-data.ts';
+import { ticksPerBatch } from '../core/runtime/clock.ts';
 import type { Controls } from '../core/runtime/controls.ts';
 import type { Engine } from '../core/runtime/engine.ts';
 import { internals } from '../core/runtime/internals.ts';
@@ -19,16 +20,13 @@ export type RolloutFrame = { readonly pos: Float32Array; readonly vel: Float32Ar
 >;
 
 export interface Rollout {
-  /** Rows in each frame. An agent keeps its row. Where agents die, frames also have `id`, and `alive` as 0 or 1. */
+  /** Rows in each frame. An agent keeps its row. Where agents die, frames also have `id`, `kind`, and `alive` as 0 or 1. */
   readonly count: number;
   readonly dims: number;
   /** How many ticks into the rollout each frame is, from 0. */
   readonly ticks: readonly number[];
   readonly frames: readonly RolloutFrame[];
 }
-
-/** Ticks are submitted in batches of at most this much work, in agent-ticks, to stay clear of GPU watchdogs. */
-const BATCH = { work: 2 ** 23, ticks: 32 };
 
 /**
  * Runs ticks and gives the states on the way. They are gathered on the GPU and read back once.
@@ -72,7 +70,7 @@ async function record(
   const all = fieldsOf(program);
   const offered = [...all.keys()].filter((name) => !name.startsWith('_'));
   const names = ['pos', 'vel', ...columns.map((name) => checkChoice("One of rollout's columns", name, offered))];
-  if (definition.simulation.layout.roster?.mortal) names.push('id', '_alive');
+  if (definition.simulation.layout.roster?.mortal) names.push('id', 'kind', '_alive');
   const fields = names.flatMap((name) => (all.has(name) ? [{ name: name.replace(/^_/, ''), ...all.get(name)! }] : []));
   const places = new Map<string, { readonly at: number; readonly bytes: number }>();
   let frameBytes = 0;
@@ -97,7 +95,7 @@ async function record(
   });
   try {
     if (await device.popErrorScope()) throw tooLarge('for which the GPU has no room');
-    const batchTicks = Math.min(Math.ceil(BATCH.work / count), BATCH.ticks);
+    const batchTicks = ticksPerBatch(count);
     const kept: number[] = [];
     let earlierBatch: Promise<unknown> | undefined;
     for (let tick = 0; tick <= ticks; tick++) {

@@ -11,7 +11,7 @@ export { resolveRenderRes, SIZE_REF_RES } from '../core/authoring/tier.ts';
 export { colorSpaceOptions, transformColor, transformColorSpace, type Color, type ColorSpace } from '../core/color.ts';
 export { over, type ComposeContext } from '../core/authoring/compose.ts';
 export { evenHome } from '../core/motion/even-home.ts';
-export { angle, FieldSample, type Field, type Torque } from '../core/motion/director.ts';
+export { angle, FieldSample, type DirectorField, type Torque } from '../core/motion/director.ts';
 export { surfaceOf, type ShapeField } from '../core/parts/shape-field.ts';
 export { aspect, orbit, position3d } from '../core/parts/space.ts';
 export type { ImageSource } from '../image/decode.ts';

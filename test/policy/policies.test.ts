@@ -29,9 +29,9 @@ const inSwarm = (policy, props = policy.props) =>
 
 describe('the neural policy', () => {
   test.each([
-    { where: onTorus, neighbor: [1], head: [], options: { neighbors: 1 } },
-    { where: onTorus, neighbor: [13, 6], head: [5, 3], options: { neighbors: 5, offsetScale: 9, velocityScale: 3 } },
-    { where: inSwarm, neighbor: [7, 3, 9], head: [2], options: { neighbors: 3, accelerationScale: -1.5 } },
+    { where: onTorus, neighbor: [1], head: [], options: { nearest: 1 } },
+    { where: onTorus, neighbor: [13, 6], head: [5, 3], options: { nearest: 5, offsetScale: 9, velocityScale: 3 } },
+    { where: inSwarm, neighbor: [7, 3, 9], head: [2], options: { nearest: 3, accelerationScale: -1.5 } },
   ])('matches float64 with layers $neighbor and $head', async ({ where, neighbor, head, options }) => {
     const settings = { ...options, perception: 0.2 };
     const sim = await start(where(neuralPolicy({ network: biased({ neighbor, head }), ...settings })));
@@ -224,7 +224,7 @@ test.each([
   [() => classicPolicy({ perception: -1 }), "classicPolicy's perception is -1"],
   [() => classicPolicy({ accelerationMax: NaN }), 'accelerationMax is NaN'],
   [() => neuralPolicy({} as never), 'Expected a network'],
-  [() => neuralPolicy({ network: biased(), neighbors: 33 }), 'neighbors is 33'],
+  [() => neuralPolicy({ network: biased(), nearest: 33 }), 'nearest is 33'],
   [() => neuralPolicy({ network: biased(), offsets: 'raw' as never }), 'offsets is "raw"'],
   [() => randomNetwork({ neighbor: [500] }), "randomNetwork's neighbor is 500"],
   [() => torus({ dims: 3, policy: neuralPolicy({ network: biased() }) }), 'works in 2D, but Torus is 3D'],

@@ -96,7 +96,7 @@ describe('createTrainer', () => {
   const policy = neuralPolicy({
     network: randomNetwork({ neighbor: [4], head: [] }),
     perception: 0.5,
-    neighbors: 3,
+    nearest: 3,
     offsetScale: 2,
   });
   const School = torus({ policy, count: 8, columns: { acceleration: policy } });

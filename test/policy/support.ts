@@ -25,7 +25,7 @@ const through = (layers: Network['head'], given: number[]) =>
 export function neuralReference(network: Network, state: { pos: Float32Array; vel: Float32Array }, options = {}) {
   const settings = {
     perception: 0.1,
-    neighbors: 16,
+    nearest: 16,
     offsetScale: 50,
     velocityScale: 1,
     accelerationScale: 2,
@@ -42,7 +42,7 @@ export function neuralReference(network: Network, state: { pos: Float32Array; ve
       }))
       .filter(({ other, offset }) => other !== self && Math.hypot(...offset) < settings.perception)
       .toSorted((a, b) => Math.hypot(...a.offset) - Math.hypot(...b.offset))
-      .slice(0, settings.neighbors)
+      .slice(0, settings.nearest)
       .map(({ other, offset }) =>
         through(network.neighbor, [
           ...local(offset, settings.offsetScale),

@@ -17,7 +17,7 @@ function policyOf({ policy, params, layers }, options = {}) {
       neighbor: layers.slice(0, 2),
       head: layers.slice(2),
     });
-    return neuralPolicy({ ...shared, network, neighbors: params.num_neighbors, offsets: 'unwrapped', ...options });
+    return neuralPolicy({ ...shared, network, nearest: params.num_neighbors, offsets: 'unwrapped', ...options });
   }
   assert.equal(policy, 'classic');
   return classicPolicy({

@@ -76,6 +76,7 @@ export function bake(owner: string, config: AgentSimConfig, context: PropContext
 
   const needs = Object.values(pipelines).flatMap((step) => step.kernel.needs);
   checkPropNeeds(owner, needs, context.getCpuValue);
+  checkGrids(owner, Object.values(pipelines));
   const outputSize = baked.outputSize ?? config.output.size ?? 'canvas';
   checkPicture(owner, config, outputSize, Object.values(pipelines));
   return {
@@ -130,6 +131,21 @@ function checkOrder(owner: string, program: readonly Step[], all: readonly Step[
   const [splat, resolve] = [roles.lastIndexOf('splat'), roles.lastIndexOf('resolve')];
   if (drawsByHand || (splat < 0 && resolve < 0) || (splat >= 0 && resolve > splat)) return;
   throw new TypeError(`${owner}'s program must list its renderer's splat, and then its resolve.`);
+}
+
+/** Steps that share a grid must agree on its size, or one would index past its end. */
+function checkGrids(owner: string, steps: readonly Step[]): void {
+  const grids = steps.flatMap(({ name, kernel }) =>
+    kernel.needs.flatMap(({ kind, key, length }) => (kind === 'cells' && length ? { name, key, length } : [])),
+  );
+  for (const grid of grids) {
+    const other = grids.find(({ key, length }) => key === grid.key && length !== grid.length);
+    if (other) {
+      throw new RangeError(
+        `${owner}'s step "${grid.name}" takes "${grid.key}" to have ${show(grid.length)} cells, and "${other.name}" ${show(other.length)}. Give both the same grid size.`,
+      );
+    }
+  }
 }
 
 function checkPicture(owner: string, config: AgentSimConfig, size: Size | 'canvas', steps: readonly Step[]): void {

@@ -25,8 +25,8 @@ export interface Host extends PassFactory {
   onlyRenderersDraw(): boolean;
   /** A private buffer that the CPU fills. */
   upload(name: string): Upload;
-  /** The most candidates that an agent may examine in a flock of `count`. */
-  neighborBudget(count: number): number;
+  /** The most candidates that an agent may examine, if the user has set it. */
+  readonly maxNeighbors: number | undefined;
 }
 
 /** The simulation as a kernel finds it. */

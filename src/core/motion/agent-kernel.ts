@@ -1,9 +1,9 @@
 import type { Host, Kernel, Stage } from '../authoring/kernel.ts';
-import type { Layout } from '../authoring/needs.ts';
+import { paramsOf, type Layout } from '../authoring/needs.ts';
 import { identify } from '../authoring/roster.ts';
 import { scopePass, type Attachment } from '../parts/attachment.ts';
 import { Scope } from '../parts/scope.ts';
-import { fixedStep, param, type Tunable } from '../parts/value.ts';
+import { derived, fixedStep, param, type Tunable } from '../parts/value.ts';
 import { neighborLookup, neighborLoop } from './search-kernels.ts';
 import { neighborSearch } from './search.ts';
 import type { StateFormat } from './state.ts';
@@ -59,7 +59,7 @@ export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) =
     );
   const usual = {
     maxSpeed: param('maxSpeed', { default: 1 }),
-    maxForce: param('maxForce', { default: UNLIMITED }),
+    maxForce: paramsOf(layout)?.propTypes['maxForce'] ? param('maxForce') : derived([], () => 'agent.maxSpeed * 3.5'),
     mass: 1,
     interval: fixedStep,
   };

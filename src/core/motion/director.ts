@@ -21,10 +21,10 @@ export const angle: Value<number> = { type: d.f32, dims: 2, emit: () => 'row.z' 
 /** A field where an agent lies: the direction away from its source, its strength, and the angle of its line. */
 export const FieldSample = /* @__PURE__ */ (() =>
   d.struct({ rhat: d.vec2f, strength: d.f32, phi: d.f32 }).$name('FieldSample'))();
-export type Field = Value<d.InferGPU<typeof FieldSample>>;
+export type DirectorField = Value<d.InferGPU<typeof FieldSample>>;
 
 /** Radians per second², perhaps from the integrator's field. */
-export type Torque = Tunable | ((field: Field) => Value<number>);
+export type Torque = Tunable | ((field: DirectorField) => Value<number>);
 
 /** Mode 0 is an angle of the agent's own from 0 to π, 1 is horizontal and 2 is vertical. */
 export function restAngle(mode: Tunable): Value<number> {

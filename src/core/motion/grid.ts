@@ -16,6 +16,11 @@ export function defaultNeighborBudget(count: number): number {
   return Math.max(LEAST_BUDGET, Math.floor(ALWAYS_EXACT ** 2 / Math.max(count, ALWAYS_EXACT)));
 }
 
+/** The same in WGSL, for a population, whose count only the GPU knows. */
+export function defaultNeighborBudgetCode(count: string): string {
+  return `max(${LEAST_BUDGET}u, ${ALWAYS_EXACT ** 2}u / max(${count}, ${ALWAYS_EXACT}u))`;
+}
+
 export interface GridPlan {
   readonly size: readonly number[];
   /** Along each axis. */

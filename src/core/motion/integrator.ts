@@ -43,7 +43,7 @@ export interface IntegratorOptions {
   readonly maxSpeed?: Tunable;
   /** The top speed while a repulsor has the agent in a panic. Default: `maxSpeed`. */
   readonly panicSpeed?: Tunable | undefined;
-  /** What parts see as `agent.maxForce`. It bounds each rule, not their sum. */
+  /** What parts see as `agent.maxForce`. It bounds each rule, not their sum. Default: the param, or 3.5 × `maxSpeed`. */
   readonly maxForce?: Tunable;
   /** Forces are divided by it. Default 1. */
   readonly mass?: Tunable | undefined;

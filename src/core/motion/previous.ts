@@ -24,7 +24,7 @@ export function previousRow(scope: Scope, slot: string): string {
   return `$.previous[min(u32(${slot}), $.clock.count - 1u)]`;
 }
 
-/** In a population, where ids are not slots: WGSL for the row that an id had before the kernel, and whether it had one. */
+/** In a population, where ids are not slots: WGSL for the row that an id had before the kernel, and whether that is another agent's. */
 export function previousRowOfId(scope: Scope, id: Value): { readonly row: string; readonly found: string } {
   const state = stateIn(scope.dims);
   if (!id.onCpu) {
@@ -35,11 +35,11 @@ export function previousRowOfId(scope: Scope, id: Value): { readonly row: string
   const wanted = scope.once('wanted ids', (): Value[] => []);
   if (!wanted.includes(id)) wanted.push(id);
   scope.attachments.set('sought', (host) => {
-    const [storage, ids] = [d.arrayOf(state.Row), new Uniform(d.arrayOf(d.vec4f, wanted.length))];
+    const [storage, ids] = [d.arrayOf(state.Row), new Uniform(d.arrayOf(d.vec4i, wanted.length))];
     const sought = host.scratch('sought', () => 2 * wanted.length * d.sizeOf(state.Row));
     const who = identify(host.layout, 'index');
     const body = `for (var n = 0u; n < ${wanted.length}u; n++) {
-    if (${who.alive} && $.ids[n].x >= 0.0 && ${who.id} == u32($.ids[n].x)) {
+    if (${who.alive} && i32(${who.id}) == $.ids[n].x) {
       $.sought[2u * n] = ${state.load('index')};
       ${state.position('$.sought[2u * n + 1u]').replace(/\w+$/, 'x')} = 1.0;
     }
@@ -53,15 +53,18 @@ export function previousRowOfId(scope: Scope, id: Value): { readonly row: string
       { sought, ids },
     );
     return {
-      bindings: { sought: { storage } },
-      resources: { sought },
+      bindings: { sought: { storage }, ids: bindings.ids },
+      resources: { sought, ids },
       update(moment) {
-        ids.write(wanted.map(({ onCpu }) => d.vec4f(onCpu!(moment))));
+        // As integers, since ids outgrow what an f32 can tell apart.
+        const asked = wanted.map(({ onCpu }) => onCpu!(moment));
+        ids.write(asked.map((each) => d.vec4i(each >= 0 && each < 2 ** 31 ? Math.floor(each) : -1)));
         moment.recorder.commands.clearBuffer(sought.current);
         find(moment.recorder, { first: 0, width: moment.count, height: 1 });
       },
     };
   });
-  const at = 2 * wanted.indexOf(id);
-  return { row: `$.sought[${at}]`, found: `${state.position(`$.sought[${at + 1}]`)}.x > 0.0` };
+  const nth = wanted.indexOf(id);
+  const exists = `${state.position(`$.sought[${2 * nth + 1}]`)}.x > 0.0`;
+  return { row: `$.sought[${2 * nth}]`, found: `${exists} && i32(agent.id) != $.ids[${nth}].x` };
 }

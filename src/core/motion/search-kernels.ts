@@ -3,7 +3,7 @@ import { identify } from '../authoring/roster.ts';
 import { hash } from '../parts/random.ts';
 import type { Scope, SenseVisit } from '../parts/scope.ts';
 import type { Dims } from '../parts/value.ts';
-import { CELL_SLACK } from './grid.ts';
+import { CELL_SLACK, defaultNeighborBudgetCode } from './grid.ts';
 import type { StateFormat } from './state.ts';
 
 // A grid is always 3D; a flat world is one cell deep.
@@ -66,6 +66,10 @@ export function candidateSearch(scope: Scope): string {
   const spans = shifts.flatMap((_, index) =>
     repeats(scope) ? [`row${index}.xy`, `row${index}.zw`] : [`row${index}.xy`],
   );
+  // Empty slots sort last, so they start at the number of the living.
+  const budget = scope.layout.roster?.mortal
+    ? `select($.search.budget, ${defaultNeighborBudgetCode('$.starts[$.search.keysPerWorld]')}, $.search.budget == 0u)`
+    : '$.search.budget';
 
   return `${gridPlace(scope)}
 fn rowSpans(place: vec3f, shift: vec2i, kind: u32, firstKey: i32, radiusSq: f32) -> vec4u {
@@ -90,7 +94,7 @@ fn findCandidates(position: vec${dims}f, radius: f32, kind: u32, world: u32) -> 
   ${rows.join('\n  ')}
   let ends = ${spans.join(' + ')};
   let total = ends.y - ends.x;
-  return Candidates(array(${spans.join(', ')}), total, (max(total, 1u) - 1u) / $.search.budget + 1u);
+  return Candidates(array(${spans.join(', ')}), total, (max(total, 1u) - 1u) / ${budget} + 1u);
 }`;
 }
 

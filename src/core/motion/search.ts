@@ -8,7 +8,7 @@ import { columnType } from '../authoring/needs.ts';
 import { identify } from '../authoring/roster.ts';
 import type { Attachment } from '../parts/attachment.ts';
 import type { Scope } from '../parts/scope.ts';
-import { keysFor, planGrids, product } from './grid.ts';
+import { defaultNeighborBudget, keysFor, planGrids, product } from './grid.ts';
 import { candidateSearch, cellKey, kindCount, repeats, sensesOn } from './search-kernels.ts';
 import type { StateFormat } from './state.ts';
 
@@ -80,7 +80,9 @@ export function neighborSearch(host: Host, scope: Scope, state: StateFormat): Se
       ),
       cells: padded(cells, 1, (keysPerWorld += product(cells)) - product(cells)),
     }));
-    const budget = Math.min(host.neighborBudget(count / (worlds ?? 1)), 2 ** 31);
+    // At 0, the kernel works out the default from the number of the living.
+    const usual = layout.roster?.mortal ? 0 : defaultNeighborBudget(count / (worlds ?? 1));
+    const budget = Math.min(host.maxNeighbors ?? usual, 2 ** 31);
     search.write({ origin: padded(bounds?.min, 0), size: padded(bounds?.size), grids, keysPerWorld, budget });
     sorter.run(recorder, count, keysPerWorld * (worlds ?? 1) + (layout.roster?.mortal ? 1 : 0));
   }

@@ -1,7 +1,7 @@
 import { kindIndex } from '../authoring/roster.ts';
 import { show } from '../check.ts';
 import type { Scope } from './scope.ts';
-import { schemaOf, toValue, type Input, type Tunable, type Value } from './value.ts';
+import { largestOf, schemaOf, toValue, type Input, type Tunable, type Value } from './value.ts';
 
 /** WGSL for whether the agent is of a kind. As a guard, the search knows this form. */
 export function ofKind(scope: Scope, what: string, kind: string): string {
@@ -22,13 +22,11 @@ export function byKind(values: Readonly<Record<string, Input>>, otherwise: Input
     throw new TypeError(`byKind was given ${show(values)}. Give a value per kind, such as { prey: 1 }.`);
   const inputs = [...Object.values(values), otherwise].map((input) => toValue("One of byKind's values", input));
   const { type } = inputs.find((input) => input.type === 'vec' || input.type.type !== 'f32') ?? inputs[0]!;
+  const bounds = inputs.map(largestOf);
   return {
     type,
     inputs,
-    // The largest, which is what a grid must be sized by.
-    onCpu: inputs.every(({ onCpu }) => onCpu)
-      ? (moment) => Math.max(...inputs.map(({ onCpu }) => onCpu!(moment)))
-      : undefined,
+    largest: bounds.every((each) => !!each) ? (moment) => Math.max(...bounds.map((each) => each(moment))) : undefined,
     emit(names, scope) {
       const cast = (name: string | undefined): string => `${scope.use(schemaOf(type, scope.dims))}(${name})`;
       return kinds.reduce(

@@ -1,4 +1,5 @@
 import { d, tgpu } from 'typegpu';
+import { checkChoice, checkKeys } from '../check.ts';
 import { schemaOf, toValue, type AnyVec, type Held, type Tunable, type Value } from './value.ts';
 
 /** Chris Wellons' public-domain lowbias32 mixer. Integer maths gives the same bits on every GPU. */
@@ -47,8 +48,11 @@ export interface RandomOptions {
  */
 export function random<Type extends d.F32 | d.Vec2f | d.Vec3f | d.Vec4f | 'vec' = d.F32>(
   stream: string,
-  { each = 'agent', sharedBy, type }: RandomOptions & { readonly type?: Type } = {},
+  options: RandomOptions & { readonly type?: Type } = {},
 ): Value<Held<NoInfer<Type>>> {
+  checkKeys('random', 'option', options, ['each', 'sharedBy', 'type']);
+  const { sharedBy, type } = options;
+  const each = checkChoice("random's each", options.each ?? 'agent', ['agent', 'tick']);
   return {
     type: type ?? d.f32,
     inputs: sharedBy === undefined ? [] : [toValue("random's sharedBy", sharedBy)],

@@ -3,7 +3,7 @@ import { fieldOf } from '../authoring/columns.ts';
 import { kindIndex } from '../authoring/roster.ts';
 import { checkNumber, show } from '../check.ts';
 import type { Scope, SenseVisit } from './scope.ts';
-import { column, toValue, type Held, type Tunable, type Value } from './value.ts';
+import { largestOf, column, toValue, type Held, type Tunable, type Value } from './value.ts';
 
 /** Which neighbours a sense takes in. */
 export interface Sight {
@@ -35,8 +35,8 @@ export function checkSight(
   const label = `The sense "${name}"`;
   const { mask, kind = 'any', nearest } = sight;
   const radius = toValue(`${label}'s radius`, sight.radius);
-  const { onCpu } = radius;
-  if (!onCpu) {
+  const largest = largestOf(radius);
+  if (!largest) {
     throw new TypeError(
       `${label} has a radius that differs by agent. Give the largest, and test other.distSq in its code.`,
     );
@@ -51,7 +51,7 @@ export function checkSight(
       if (mask) tests.push(`(f32(${own}) != 0.0)`, `(${carry(scope, mask.column!)} == ${own})`);
       const among =
         kind === 'any' ? undefined : kind === 'own' ? kind : kindIndex(`${label}'s kind`, scope.layout, kind);
-      return { name, reach, radius: onCpu, kind: among, seen: tests.join(' & ') };
+      return { name, reach, radius: largest, kind: among, seen: tests.join(' & ') };
     },
   };
 }

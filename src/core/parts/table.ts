@@ -11,6 +11,9 @@ export interface Table {
   readonly version?: number | undefined;
 }
 
+/** Where a table starts. The game form gives one in place of points, obstacles, a grid or a map, so that they are data. */
+export type Address = Value<number> & { readonly isAddress: true };
+
 type Shelf = (moment: Moment) => readonly Table[];
 
 /** Addresses are stored as f32, which is exact up to here. */
@@ -20,8 +23,9 @@ const MAX_NUMBERS = 2 ** 24;
  * A list of tables that is read each time the kernel runs. It gives a function from an index to that
  * table's address, a u32. A part that takes one in reads the numbers with `tableAt(address + n)`.
  */
-export function tables(read: Shelf): (index: Tunable) => Value<number> {
+export function tables(read: Shelf): (index: Tunable) => Address {
   return (index) => ({
+    isAddress: true,
     type: d.u32,
     inputs: [toValue("A table's index", index)],
     emit([which], scope) {
@@ -34,7 +38,7 @@ export function tables(read: Shelf): (index: Tunable) => Value<number> {
 }
 
 /** The address of a single table. */
-export function table(read: (moment: Moment) => Table): Value<number> {
+export function table(read: (moment: Moment) => Table): Address {
   return tables((moment) => [read(moment)])(0);
 }
 

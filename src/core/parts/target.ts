@@ -77,7 +77,7 @@ export function offsetTo(point: Value<AnyVec>): Value<AnyVec> {
 }
 
 /** Whoever was in a slot at the start of the tick. A negative slot is nobody, and nobody is their own target. */
-export function occupant(slot: Tunable): Mover {
+function occupant(slot: Tunable): Mover {
   const inputs = [toValue("agent's id", slot)];
   const read = (what: 'position' | 'velocity'): Value<AnyVec> => ({
     type: 'vec',
@@ -90,7 +90,7 @@ export function occupant(slot: Tunable): Mover {
     present: {
       type: d.f32,
       inputs,
-      emit: ([which]) => `f32(${which} >= 0.0 && u32(${which}) < $.clock.count && u32(${which}) != slot)`,
+      emit: ([which]) => `f32(f32(${which}) >= 0.0 && u32(${which}) < $.clock.count && u32(${which}) != slot)`,
     },
   };
 }
@@ -101,16 +101,16 @@ export function agent(id: Tunable): Mover {
   const inSlot = occupant(id);
   const read = <T>(
     plain: Value<T>,
-    sought: (at: ReturnType<typeof previousRowOfId>, scope: Scope, which: string) => string,
+    sought: (at: ReturnType<typeof previousRowOfId>, scope: Scope) => string,
   ): Value<T> => ({
     ...plain,
     emit([which = ''], scope) {
       const { mortal, worlds } = scope.layout.roster ?? {};
-      if (mortal) return sought(previousRowOfId(scope, inputs[0]!), scope, which);
+      if (mortal) return sought(previousRowOfId(scope, inputs[0]!), scope);
       return plain.emit(
         [
           worlds
-            ? `select(-1.0, f32(slot - agent.id) + ${which}, ${which} >= 0.0 && ${which} < f32(${worlds.size}))`
+            ? `select(-1, i32(slot - agent.id) + i32(${which}), f32(${which}) >= 0.0 && u32(${which}) < ${worlds.size})`
             : which,
         ],
         scope,
@@ -120,14 +120,11 @@ export function agent(id: Tunable): Mover {
   return {
     pos: read(inSlot.pos, ({ row }, { dims }) => stateIn(dims).position(row)),
     vel: read(inSlot.vel, ({ row }, { dims }) => stateIn(dims).velocity(row)),
-    present: read(
-      inSlot.present as Value<number>,
-      ({ found }, _, which) => `f32(${found} && u32(${which}) != agent.id)`,
-    ),
+    present: read(inSlot.present as Value<number>, ({ found }) => `f32(${found})`),
   };
 }
 
-/** The pointer, in the simulation's units. In 3D it lies in the plane through the origin that faces the camera. */
+/** The pointer, in the simulation's units. In 3D it lies in the plane through the middle that faces the camera. */
 export const pointer: Mover = /* @__PURE__ */ moving('The pointer', pointerInWorld);
 
 /** Undoes the renderers' view params, which all have the same defaults there. */
@@ -142,11 +139,11 @@ function pointerInWorld({ pointer: at, aspect, params }: Moment, dims: Dims): Pl
   const [across, down] = [((at.x - given('centerX', 0.5)) * aspect) / scale, (at.y - given('centerYv', 0.5)) / scale];
   const [cos, sin, yaw, pitch] = [given('rotC', 1), given('rotS'), given('orbitYaw'), given('orbitPitch')];
   const [right, up] = [across * cos + down * sin, across * sin - down * cos];
-  const back = -up * Math.sin(pitch);
+  const [back, pivot] = [-up * Math.sin(pitch), given('pivot')];
   return {
-    x: right * Math.cos(yaw) + back * Math.sin(yaw),
-    y: up * Math.cos(pitch),
-    z: back * Math.cos(yaw) - right * Math.sin(yaw),
+    x: pivot + right * Math.cos(yaw) + back * Math.sin(yaw),
+    y: pivot + up * Math.cos(pitch),
+    z: pivot + back * Math.cos(yaw) - right * Math.sin(yaw),
   };
 }
 

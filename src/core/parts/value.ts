@@ -1,5 +1,5 @@
 import { d } from 'typegpu';
-import { checkNumber, show } from '../check.ts';
+import { checkKeys, checkNumber, show } from '../check.ts';
 import type { Moment } from '../authoring/kernel.ts';
 import { columnAt } from '../authoring/columns.ts';
 import { paramsOf, type Need } from '../authoring/needs.ts';
@@ -34,6 +34,8 @@ export interface Value<T = unknown> {
   emit(inputs: readonly string[], scope: Scope): string;
   /** Its value, if that is the same for every agent and known on the CPU. */
   readonly onCpu?: OnCpu | undefined;
+  /** Its largest value, if it differs by agent and the CPU knows that much. A grid can be sized by it. */
+  readonly largest?: OnCpu | undefined;
   /** Set on senses, whose result is known only after the neighbour loop. */
   readonly searches?: boolean;
   /** Set on variables that are filled in after the neighbour loop. */
@@ -112,6 +114,7 @@ export function toValue(what: string, input: Input): Value {
 export function param(key: string, options?: { readonly default: number }): Value<number>;
 export function param<Type extends d.AnyWgslData>(key: string, options: { readonly type: Type }): Value<Held<Type>>;
 export function param(key: string, options: { readonly default?: number; readonly type?: d.AnyWgslData } = {}): Value {
+  checkKeys('param', 'option', options, ['default', 'type']);
   const { type = d.f32, default: fallback } = options;
   const field = type === d.f32 ? `f32($.params.${key})` : `$.params.${key}`;
   return {
@@ -127,11 +130,12 @@ export function column<Type extends d.AnyWgslData = d.F32>(
   key: string,
   options: { readonly type?: Type } = {},
 ): Value<Held<NoInfer<Type>>> {
+  checkKeys('column', 'option', options, ['type']);
   const type = options.type ?? d.f32;
   return { type, column: key, needs: [{ kind: 'column', key, type }], emit: (_, { layout }) => columnAt(layout, key) };
 }
 
-/** Arithmetic on tunables that stays known on the CPU if they are. */
+/** Arithmetic on tunables that stays known on the CPU if they are. `onCpu` must not fall as an input rises. */
 export function derived(
   given: readonly Tunable[],
   wgsl: (...inputs: string[]) => string,
@@ -139,13 +143,19 @@ export function derived(
   what = 'A number',
 ): Value<number> {
   const inputs = given.map((input) => toValue(what, input));
-  const known = inputs.every((input) => input.onCpu);
+  const from = (known: (OnCpu | undefined)[]): OnCpu | undefined =>
+    onCpu && known.every((each) => !!each) ? (moment) => onCpu(...known.map((each) => each(moment))) : undefined;
   return {
     type: d.f32,
     inputs,
     emit: (expressions) => wgsl(...expressions),
-    onCpu: onCpu && known ? (moment) => onCpu(...inputs.map((input) => input.onCpu!(moment))) : undefined,
+    onCpu: from(inputs.map((input) => input.onCpu)),
+    largest: from(inputs.map(largestOf)),
   };
+}
+
+export function largestOf({ onCpu, largest }: Value): OnCpu | undefined {
+  return onCpu ?? largest;
 }
 
 /** For params that hold a squared radius. */

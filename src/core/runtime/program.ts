@@ -8,7 +8,6 @@ import type { Recipe, Step } from '../authoring/bake.ts';
 import type { Host, Stage } from '../authoring/kernel.ts';
 import { storageOf } from '../authoring/needs.ts';
 import { show } from '../check.ts';
-import { defaultNeighborBudget } from '../motion/grid.ts';
 import type { StateFormat } from '../motion/state.ts';
 import { Clock } from './clock.ts';
 import type { Engine } from './engine.ts';
@@ -70,9 +69,9 @@ export class Program {
     this.maxPixels = largest('pixels', this.buffers, maxBytes);
   }
 
-  neighborBudget(count: number): number {
+  get maxNeighbors(): number | undefined {
     const { settings, definition } = this.#fixtures;
-    return settings.maxNeighbors ?? definition.simulation.maxNeighbors ?? defaultNeighborBudget(count);
+    return settings.maxNeighbors ?? definition.simulation.maxNeighbors;
   }
 
   checkCount(count: number): void {
@@ -100,7 +99,7 @@ export class Program {
         return store.slot(`canvas: ${key}`);
       },
       onlyRenderersDraw: () => this.#onlyRenderersDraw,
-      neighborBudget: (count) => this.neighborBudget(count),
+      maxNeighbors: this.maxNeighbors,
       scratch: (name, bytes) => {
         const key = `${step.name}: ${name}`;
         this.#scratch.set(key, { key, role: 'scratch', bytes: ({ capacity }) => bytes(capacity) });

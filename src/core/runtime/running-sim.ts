@@ -4,6 +4,7 @@ import type { Recorder } from '../../gpu/recorder.ts';
 import type { Point, Size } from '../authoring/frame.ts';
 import type { AnyProps } from '../authoring/props.ts';
 import { checkNumber } from '../check.ts';
+import { defaultNeighborBudget } from '../motion/grid.ts';
 import { agentBuffers, type AgentBuffers } from './agent-buffers.ts';
 import { indexOf, readAgents, type AgentData, type AgentInput } from './agent-data.ts';
 import type { ChildSource } from './child.ts';
@@ -203,13 +204,13 @@ export class RunningSim implements Sim {
 
   stats(): Promise<SimStats> {
     return this.#observe(async () => {
-      const { program, moment, progress, capacity, store, output } = this.#engine;
+      const { program, moment, progress, capacity, store, output, definition } = this.#engine;
+      const worlds = (program && definition.simulation.layout.roster?.worlds?.count(moment)) || 1;
       const totals = {
         count: moment.count,
         capacity,
         maxCount: program ? Math.min(program.maxCount, program.recipe.maxAgents) : 0,
         tick: progress?.tick ?? 0,
-        neighborBudget: program?.neighborBudget(moment.count) ?? 0,
         gpuBytes: store.bytes + output.size[0] * output.size[1] * 8,
       };
       const searching = [...(program?.stages.values() ?? [])].find((stage) => stage.census);
@@ -220,6 +221,7 @@ export class RunningSim implements Sim {
       const unchanging = { kinds: {}, born: 0, died: 0, dropped: 0, ignored: 0 };
       return {
         ...totals,
+        neighborBudget: program?.maxNeighbors ?? defaultNeighborBudget(population?.count ?? totals.count / worlds),
         capped: 0,
         mostCandidates: 0,
         ...unchanging,
