@@ -57,7 +57,7 @@ function spacing(pos: Float32Array): number {
 
 /** From 0 to 1: half for flying the same way, and half for neither crowding nor straying. */
 export function fitness({ frames }: Rollout): number {
-  const scores = frames.slice(1).map(({ pos, vel }) => (polarization(vel) + spacing(pos)) / 2);
+  const scores = frames.slice(1).map(({ pos, vel }) => (polarization(vel, 2) + spacing(pos)) / 2);
   return scores.reduce((total, score) => total + score) / scores.length;
 }
 

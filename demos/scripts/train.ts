@@ -42,7 +42,7 @@ async function main(): Promise<void> {
   for (const [name, network] of Object.entries<Networks>({ trained: trainer.network, random })) {
     const sim = await createSim(device, school(1), { props: { worlds, network }, size: [1, 1] });
     const runs = splitWorlds(await rollout(sim, { ticks, every: ticks }), worlds);
-    const figures = runs.map(({ frames }) => polarization(frames[1]!.vel).toFixed(3));
+    const figures = runs.map(({ frames }) => polarization(frames[1]!.vel, 2).toFixed(3));
     console.log(`Polarization of 256 boids after ${ticks} ticks, ${name} weights: ${figures.join(' ')}`);
   }
   device.destroy();

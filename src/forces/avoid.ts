@@ -19,7 +19,10 @@ export interface AvoidOptions extends BehaviorOptions {
 
 export const LOOK_AHEAD = 0.5;
 
-/** It brakes and turns in equal parts: the way that it would glance off, or else towards the nearer side. */
+/**
+ * It brakes and turns in equal parts: the way that it would glance off, or else towards the nearer side.
+ * The slower it is, the more that side counts, or a goal behind a box would hold it at the face.
+ */
 const FORCE = `
   let speed = length(agent.vel * input.axes);
   let forward = unit(agent.vel * input.axes);
@@ -27,7 +30,8 @@ const FORCE = `
   let contact = firstContact(input.list, agent.pos, forward, reach, input.axes, input.radius);
   let lean = contact.normal + unit(contact.offCenter) * 0.05 + input.anyWay * input.axes * 1e-4;
   let aside = unit(lean - forward * dot(lean, forward));
-  return unit(contact.normal + aside) * agent.maxForce * saturate(2.0 * (reach - contact.along) / max(reach, 1e-20));`;
+  let around = nearerSide(contact, Vec()) * 2.0 * saturate(1.0 - speed / max(agent.maxSpeed, 1e-12));
+  return unit(contact.normal + aside + around) * agent.maxForce * saturate(2.0 * (reach - contact.along) / max(reach, 1e-20));`;
 
 /**
  * Steers round spheres and boxes. A function is read each tick, for obstacles that move.
@@ -43,14 +47,18 @@ export function avoid(
     const { radius = 0, lookAhead = LOOK_AHEAD } = options;
     const list = isAddress(obstacles) ? obstacles : listOf(obstacles);
     const solid = toValue("avoid's solid", flag(options.solid ?? true));
-    const inputs = { list, radius, lookAhead, axes: freeAxes, anyWay: randomDirection('stepping aside') };
+    const anyWay = randomDirection('stepping aside');
+    const inputs = { list, radius, lookAhead, axes: freeAxes, anyWay };
     return {
       type: 'vec',
       inputs: [using(solids, part({ name: 'avoid', inputs, force: FORCE })), solid],
       emit([steering], scope) {
         scope.constrain(() => {
-          const [at, axes, body] = [list, freeAxes, radius].map((input) => scope.read(input));
+          const [at, axes, body, lot, weight] = [list, freeAxes, radius, anyWay, options.weight ?? 1].map((input) =>
+            scope.read(input),
+          );
           // What is left of a move slides along the surface, a little outwards so that rounding cannot sink it.
+          // An agent that has stopped at a flat face sees nothing ahead. So its push on the face also sends it aside.
           return `if (${scope.read(solid)} != 0.0) {
     var rest = (position - agent.pos) * ${axes};
     var point = clearOfSolids(${at}, agent.pos, ${axes}, ${body});
@@ -63,7 +71,9 @@ export function avoid(
       rest = unit(rest) * (length(rest) - contact.along);
       rest -= contact.normal * dot(rest, contact.normal);
       rest += contact.normal * length(rest) * 1e-3;
+      let push = saturate(${weight}) * max(dot(agent.vel - velocity, contact.normal), 0.0);
       velocity -= contact.normal * min(dot(velocity, contact.normal), 0.0);
+      velocity = limit(velocity + nearerSide(contact, ${lot} * ${axes}) * push * 2.0, max(length(velocity), agent.maxSpeed));
     }
     if (touched) { position = point; }
   }`;

@@ -11,6 +11,8 @@ export interface BehaviorOptions {
 
 export const PRIORITY = { safety: 3, group: 2, goal: 1 };
 
+const NEVER_NEGATIVE = /radius|reach|lookAhead|clearance|prediction|response/i;
+
 /** Checks a behaviour's options, which are `known` and those above, and weights and ranks its force. */
 export function behavior(
   name: string,
@@ -20,6 +22,9 @@ export function behavior(
   force: () => Force,
 ): Force {
   checkKeys(name, 'option', options, [...known, 'weight', 'priority']);
+  for (const [key, value] of Object.entries(options)) {
+    if (typeof value === 'number' && NEVER_NEGATIVE.test(key)) checkNumber(`${name}'s ${key}`, value, { min: 0 });
+  }
   const { priority = usual } = options;
   if (priority !== Infinity) checkNumber(`${name}'s priority`, priority);
   const weight = derived([options.weight ?? 1], (given) => given, undefined, `${name}'s weight`);

@@ -13,7 +13,6 @@ export interface CustomOptions<Given extends Inputs> extends BehaviorOptions {
 
 /**
  * A force of your own, with a weight and a priority: WGSL, or a function marked `'use gpu'`.
- * A result that is not finite counts as none, so that it cannot spread through a flock.
  *
  * @example
  * custom('return -agent.vel * input.rate;', { inputs: { rate: 0.5 } })
@@ -22,11 +21,7 @@ export function custom<const Given extends Inputs = Record<never, never>, D exte
   force: Code<(agent: Agent<D>, input: InputValues<Given, D>) => Vec<D>>,
   options: CustomOptions<Given> = {},
 ): Force {
-  return behavior('custom', options, ['name', 'inputs'], PRIORITY.goal, () => ({
-    type: 'vec',
-    inputs: [part<Given, D>({ name: options.name ?? 'custom', inputs: options.inputs ?? ({} as Given), force })],
-    // By its bits, since a compiler may assume that no float is NaN. The bound, 2^60, also keeps its square finite.
-    emit: ([given], { dims }) =>
-      `select(Vec(), ${given}, all((bitcast<vec${dims}u>(${given}) & vec${dims}u(0x7fffffffu)) < vec${dims}u(0x5d800000u)))`,
-  }));
+  return behavior('custom', options, ['name', 'inputs'], PRIORITY.goal, () =>
+    part<Given, D>({ name: options.name ?? 'custom', inputs: options.inputs ?? ({} as Given), force }),
+  );
 }

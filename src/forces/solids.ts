@@ -65,6 +65,12 @@ fn firstContact(list: u32, start: ${Vec}, ray: ${Vec}, reach: f32, axes: ${Vec},
   return first;
 }
 
+// Along a box's face, away from its middle: of length 1, but next to nothing on a sphere. A tie goes \`anyWay\`.
+fn nearerSide(contact: Contact, anyWay: ${Vec}) -> ${Vec} {
+  let lean = unit(contact.offCenter) + anyWay * 1e-4;
+  return limit((lean - contact.normal * dot(lean, contact.normal)) * 100.0, 1.0);
+}
+
 // The shortest way out of the first that holds it, carried on through any others. Each can be left only once.
 fn clearOfSolids(list: u32, start: ${Vec}, axes: ${Vec}, body: f32) -> ${Vec} {
   var point = start;

@@ -15,6 +15,12 @@ export function readHandle(what: string, handle: unknown, dims: Dims): { pos: Tr
     const kind = dims === 2 ? 'an object with x and y' : 'an object with a position, such as an Object3D';
     throw new TypeError(`${what} is ${show(handle)}. A ${dims}D agent needs ${kind}.`);
   }
+  const place = (dims === 2 ? handle : position) as Record<string, unknown>;
+  // Writing back what it holds changes nothing, and finds out now what the first frame would.
+  const fixed = ['x', 'y', dims === 2 ? 'rot' : 'z'].find(
+    (key) => key in place && !Reflect.set(place, key, place[key]),
+  );
+  if (fixed) throw new TypeError(`${what}'s ${fixed} is read-only. Give an object that poses can be written to.`);
   const heading = dims === 2 ? rot : rotation?.y;
   return { pos: checkPlace(what, dims === 2 ? { x, y } : position), heading: Number.isFinite(heading) ? heading! : 0 };
 }

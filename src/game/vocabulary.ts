@@ -1,6 +1,7 @@
 import { checkNumber, show } from '../core/check.ts';
 import { UNLIMITED } from '../core/motion/agent-kernel.ts';
 import type { Force } from '../core/parts/part.ts';
+import { FOV_RANGE } from '../core/parts/sight.ts';
 import { inSpace } from '../core/parts/space.ts';
 import type { Address } from '../core/parts/table.ts';
 import type { Mover } from '../core/parts/target.ts';
@@ -101,7 +102,11 @@ const neighborly =
   (read, { maxSpeed }) => {
     const radius = read.number('radius', maxSpeed * SIGHT * share);
     const nearest = read.number('nearest', 0, { min: 1, max: 32, integer: true }) || undefined;
-    const entries = { radius: { sight: radius }, fov: read.number('fov', 2 * Math.PI), ...more?.(read, radius) };
+    const entries = {
+      radius: { sight: radius },
+      fov: read.number('fov', 2 * Math.PI, FOV_RANGE),
+      ...more?.(read, radius),
+    };
     return parsed(entries, (values, { mask }) => make({ ...values, mask, nearest }), nearest);
   };
 

@@ -1,7 +1,7 @@
 import { checkChoice, show } from '../core/check.ts';
 
 /** The length of the mean heading, from flat velocities: 1 if all fly the same way, and near 0 in disorder. */
-export function polarization(vel: ArrayLike<number>, dims = 2): number {
+export function polarization(vel: ArrayLike<number>, dims: number): number {
   checkChoice("polarization's dims", dims, [2, 3]);
   const count = vel?.length / dims;
   if (!Number.isInteger(count)) {

@@ -53,7 +53,7 @@ const OPTIONS = ['fitness', 'population', 'episodes', 'sigma', 'learningRate', '
  * for each network tried. `ticks` defaults to 128, and `every` to `ticks`.
  *
  * @example
- * const trainer = await createTrainer(device, School, { fitness: ({ frames }) => polarization(frames.at(-1)!.vel) });
+ * const trainer = await createTrainer(device, School, { fitness: ({ frames, dims }) => polarization(frames.at(-1)!.vel, dims) });
  * for (let generation = 0; generation < 50; generation++) await trainer.step();
  */
 export async function createTrainer<Props>(

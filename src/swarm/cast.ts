@@ -51,8 +51,14 @@ export function castOf(name: string, options: SwarmOptions<unknown>, world: Requ
   const kinds = checkKinds(name, options);
   const natures: [string | undefined, Nature][] = [[undefined, options], ...kinds];
   const label = (kind: string | undefined): string => (kind ? `the kind "${kind}"` : name);
-  for (const [kind, { spawn = {} }] of natures)
+  for (const [kind, { spawn = {}, ...nature }] of natures) {
     checkKeys(`The spawn of ${label(kind)}`, 'option', spawn, ['pos', 'vel', 'columns']);
+    for (const key of ['maxSpeed', 'maxForce', 'panicSpeed', 'mass'] as const) {
+      const min = key === 'mass' ? 1e-9 : 0;
+      if (typeof nature[key] === 'number')
+        checkNumber(`${kind ? `The kind "${kind}"` : name}'s ${key}`, nature[key], { min });
+    }
+  }
 
   /** What each kind says, or else the swarm, or else `usual`. */
   function pick<Found extends Input, Usual extends Found | undefined>(

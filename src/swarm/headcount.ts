@@ -33,7 +33,8 @@ export function headcount(
     const scaled = counts.map((each, index) => {
       if (typeof each !== 'number')
         return Math.round(checkNumber(`The prop "${each.prop}"`, prop(each.prop), { min: 0 }));
-      const share = index === largest ? 0 : Math.min(Math.ceil((each * total) / Math.max(usual, 1)), left);
+      const share =
+        index === largest ? 0 : Math.min(Math.ceil((each * total) / Math.max(usual, 1)), Math.max(left - 1, 0));
       left -= share;
       return share;
     });

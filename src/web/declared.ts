@@ -1,3 +1,4 @@
+import type { Definition } from '../core/authoring/definition.ts';
 import type { AnyProps } from '../core/authoring/props.ts';
 import type { ChildSource } from '../core/runtime/child.ts';
 import type { View } from './view.ts';
@@ -23,7 +24,11 @@ export function isSame(a: unknown, b: unknown): boolean {
  * Gives a function that brings a view, mounted with no props and no child, in line with each declaration. Only
  * what changed is passed on. A bad prop is reported and keeps its last value, and the others land.
  */
-export function declareTo(view: View, report: (error: Error) => void): (next: Declared) => void {
+export function declareTo(
+  view: View,
+  definition: Pick<Definition, 'props'>,
+  report: (error: Error) => void,
+): (next: Declared) => void {
   let last: Partial<Declared> & Pick<Declared, 'props'> = { props: {}, child: null };
   const trySet = (props: AnyProps): Error | undefined => {
     try {
@@ -41,12 +46,14 @@ export function declareTo(view: View, report: (error: Error) => void): (next: De
     const changes = Object.keys({ ...before.props, ...props })
       .filter((key) => !isSame(before.props[key], props[key]))
       .map((key) => [key, props[key]] as const);
-    if (changes.length > 0 && trySet(Object.fromEntries(changes))) {
-      for (const [key, value] of changes) {
-        const error = trySet({ [key]: value });
-        // Taking a misspelt name away again is no mistake.
-        if (error && value !== undefined) report(error);
-      }
+    // A prop that loads can fail later, and would take those set with it along.
+    const slow = changes.filter(([key]) => definition.props[key]?.load);
+    const quick = changes.filter((change) => !slow.includes(change));
+    const refused = quick.length > 0 && trySet(Object.fromEntries(quick));
+    for (const [key, value] of refused ? [...quick, ...slow] : slow) {
+      const error = trySet({ [key]: value });
+      // Taking a misspelt name away again is no mistake.
+      if (error && value !== undefined) report(error);
     }
     if (!isSame(before.child, child)) void view.setChild(child);
   };

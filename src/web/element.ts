@@ -174,7 +174,7 @@ function elementClass(): CustomElementConstructor & { add(named: Iterable<readon
       if (!this.#mounted || !isSame(this.#mounted.key, key)) {
         const onReady = (): void => void this.dispatchEvent(new Event('ready'));
         const view = mount(this.#canvas, definition, { ...options, onReady, onError: this.#report });
-        this.#mounted = { key, view, declare: declareTo(view, this.#report) };
+        this.#mounted = { key, view, declare: declareTo(view, definition, this.#report) };
         this.#attributeProps = {};
       }
       // An attribute that has become bad leaves its prop as it was.

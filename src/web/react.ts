@@ -1,5 +1,13 @@
 'use client';
-import { createElement, useEffect, useRef, type CanvasHTMLAttributes, type ReactElement } from 'react';
+import {
+  createElement,
+  useEffect,
+  useImperativeHandle,
+  useRef,
+  type CanvasHTMLAttributes,
+  type ReactElement,
+  type Ref,
+} from 'react';
 import type { Definition } from '../core/authoring/definition.ts';
 import { declareTo, isSame, type Declared } from './declared.ts';
 import { mount } from './mount.ts';
@@ -12,6 +20,8 @@ export interface FlockworkProps<Props> extends Omit<MountOptions<NoInfer<Props>>
   /** Define it outside the component: a new definition starts afresh. */
   readonly effect: Definition<Props>;
   readonly paused?: boolean | undefined;
+  /** Receives the canvas, from React 19 on. */
+  readonly ref?: Ref<HTMLCanvasElement> | undefined;
 }
 
 interface Mounted {
@@ -27,11 +37,12 @@ interface Mounted {
  * <Flockwork effect={Boids} props={{ count: 3000 }} style={{ width: '100%', height: 400 }} />
  */
 export function Flockwork<Props>(given: FlockworkProps<Props>): ReactElement {
-  const { effect, props = {}, child = null, paused = false, onReady, onError, ...rest } = given;
+  const { effect, props = {}, child = null, paused = false, onReady, onError, ref, ...rest } = given;
   const { adaptive, childFit, device, fallback, maxNeighbors, maxPixels, tickRate, tier, ...attributes } = rest;
   const options = { adaptive, childFit, device, fallback, maxNeighbors, maxPixels, tickRate, tier };
 
   const canvas = useRef<HTMLCanvasElement>(null);
+  useImperativeHandle(ref, () => canvas.current!, []);
   const listeners = useRef({ onReady, onError });
   const mounted = useRef<{ readonly key: unknown; readonly live?: Mounted }>(undefined);
 
@@ -45,7 +56,7 @@ export function Flockwork<Props>(given: FlockworkProps<Props>): ReactElement {
       try {
         const heard = { onError: report, onReady: (ready: View<Props>) => listeners.current.onReady?.(ready) };
         const view = mount(canvas.current!, effect, { ...options, ...heard }) as unknown as View;
-        mounted.current = { key, live: { view, declare: declareTo(view, report) } };
+        mounted.current = { key, live: { view, declare: declareTo(view, effect as unknown as Definition, report) } };
       } catch (error) {
         report(error as Error);
       }

@@ -109,6 +109,7 @@ test.describe('<Flockwork>', () => {
       const tree = strict({
         effect: shaders[effect],
         className: 'hero',
+        ref: (window.ref ??= { current: null }),
         adaptive: { fps: 1 },
         onReady,
         onError,
@@ -140,6 +141,17 @@ test.describe('<Flockwork>', () => {
       ['destroyed', 'destroyed'],
       0,
     ]);
+  });
+
+  test('an image that fails to load loses no other prop, and a ref gets the canvas', async ({ page }) => {
+    const given = { effect: 'Particles', paused: true };
+    await render(page, { ...given, props: { count: 100 } });
+    await started(page, 1);
+    await page.route('**/missing.svg', (route) => route.fulfill({ status: 404 }));
+    await render(page, { ...given, props: { count: 100, colorA: 'red', shapeSdfUrl: '/missing.svg' } });
+    await expect.poll(() => page.evaluate(() => errors.length)).toBe(1);
+    expect(await propsOf(page)).toMatchObject({ colorA: 'red' });
+    expect(await page.evaluate(() => ref.current === main.firstChild)).toBe(true);
   });
 
   test("hydrates the server's canvas, and unpausing does not override reduced motion", async ({ page }) => {

@@ -452,6 +452,8 @@ describe('bad input', () => {
       ],
       [{ behaviors: [short.wander()] }, 'with no kind'],
       [{ mass: 0 }, 'mass is 0'],
+      [{ handle: Object.freeze({ x: 1, y: 2, rot: 0 }) }, 'x is read-only'],
+      [{ behaviors: [{ kind: 'flock', fov: 120 }] }, 'fov is 120'],
       [{ maxSpeed: NaN, vel: { x: 0, y: 0 } }, 'maxSpeed is NaN'],
       [{ maxSpeed: 1, pos: { x: 1e39, y: 0 } }, "pos's x is"],
       [{ handle: new Object3D() }, 'needs an object with x and y'],

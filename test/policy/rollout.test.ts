@@ -83,13 +83,13 @@ describe('rollout', () => {
 
 test('polarization', () => {
   expect([
-    polarization([3, 0, 0.1, 0]),
-    polarization([1, 0, -5, 0]),
-    polarization([]),
-    polarization([0, 0, 0, 2]),
+    polarization([3, 0, 0.1, 0], 2),
+    polarization([1, 0, -5, 0], 2),
+    polarization([], 2),
+    polarization([0, 0, 0, 2], 2),
   ]).toEqual([1, 0, 0, 0.5]);
   expect(polarization([2, 0, 0, 0, 0, 1], 3)).toBeCloseTo(Math.SQRT1_2);
-  expect(() => polarization([1, 2, 3])).toThrow('2 numbers per agent');
+  expect(() => polarization([1, 2, 3], 2)).toThrow('2 numbers per agent');
 });
 
 describe('createTrainer', () => {

@@ -14,7 +14,7 @@ test('on unseen seeds the shipped weights take random headings past a polarizati
   const network = [...seeds.map(() => trained), ...seeds.map((seed) => randomNetwork({ seed }))];
   const sim = await start(school(1), { props: { worlds: 6, seeds, network } });
   const worlds = splitWorlds(await rollout(sim, { ticks: 400, every: 400 }), 6);
-  const [before, after] = [0, 1].map((frame) => worlds.map(({ frames }) => polarization(frames[frame]!.vel)));
+  const [before, after] = [0, 1].map((frame) => worlds.map(({ frames }) => polarization(frames[frame]!.vel, 2)));
   expect(Math.max(...before!)).toBeLessThan(0.2);
   expect(Math.min(...after!.slice(0, 3))).toBeGreaterThan(0.9);
   expect(Math.max(...after!.slice(3))).toBeLessThan(0.5);

@@ -16,6 +16,7 @@ import {
   navigate,
   panic,
   pointer,
+  prop,
   repulsor,
   seek,
   separate,
@@ -181,6 +182,23 @@ describe('outcomes', () => {
       Math.min(...points.map(([x, ...rest]) => Math.max(Math.abs(x! - 42) + 1, ...rest.map(Math.abs)))),
     ).toBeGreaterThan(3);
     expect(points.at(-1)![0]).toBeCloseTo(60, 1);
+  });
+
+  test('nobody stalls at the flat face of a box with its goal behind it, and a goal on the face is still reached', async () => {
+    const box = [{ min: { x: 40, y: 40 }, max: { x: 60, y: 45 } }];
+    const steer = [arrive([50, prop('goal')]), avoid(box, { radius: 1 })];
+    const options = { props: { goal: 60 }, blend: 'priority', maxSpeed: 14, maxForce: 70 };
+    // From afar, and from rest against the middle of the face.
+    const starts = [...Array.from({ length: 21 }, (_, index) => [40 + index, 20]).flat(), 50, 39];
+    const sim = await flying(steer, starts, undefined, options);
+    expectClose(
+      (await trail(sim, 1, 900)).flat(),
+      starts.map((_, index) => (index % 2 ? 60 : 50)),
+      0.05,
+    );
+    sim.set({ goal: 39.5 });
+    await sim.load({ pos: starts });
+    for (const [x, y] of await trail(sim, 1, 900)) expect(Math.hypot(x! - 50, y! - 39)).toBeLessThan(1.5);
   });
 
   test('flyers stay between hills and a ceiling', async () => {

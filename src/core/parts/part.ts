@@ -35,6 +35,7 @@ type PartCode<Given extends Inputs, D extends Dims, Result> = Code<
 /**
  * A rule worked out once per agent and tick: a `force`, or a `value` of any `type` that other parts
  * and the renderers can take in. It is inlined into the kernel, so it costs only its arithmetic.
+ * A force that is not finite counts as none, so that it cannot spread through a flock.
  *
  * @example
  * const drag = part({
@@ -66,8 +67,20 @@ export function part(
     needs: options.needs ?? [],
     store: options.store,
     priority: options.priority,
-    emit: (inputs, scope) => routine.call(scope, { agent: [scope.Agent, 'agent'] }, inputs, schemaOf(type, scope.dims)),
+    emit(inputs, scope) {
+      const result = routine.call(scope, { agent: [scope.Agent, 'agent'] }, inputs, schemaOf(type, scope.dims));
+      if (isForce) scope.declare('finite', finiteCode(scope.dims));
+      return isForce ? `finiteOrZero(${result})` : result;
+    },
   };
+}
+
+/** By its bits, since a compiler may assume that no float is NaN. The bound, 2^60, also keeps its square finite. */
+function finiteCode(dims: Dims): string {
+  return `
+fn finiteOrZero(v: vec${dims}f) -> vec${dims}f {
+  return select(vec${dims}f(), v, all((bitcast<vec${dims}u>(v) & vec${dims}u(0x7fffffffu)) < vec${dims}u(0x5d800000u)));
+}`;
 }
 
 /** Several forces as one. */

@@ -27,6 +27,9 @@ export interface Gaze extends Omit<SenseVisit, 'visit' | 'after'> {
   readonly seen: string;
 }
 
+/** A whole turn, rounded up. More is likely to be degrees. */
+export const FOV_RANGE = { min: 0, max: 6.3 };
+
 /** Checks a sight. A sense lists `inputs` first among its own, and hands their names back to `gaze`. */
 export function checkSight(
   name: string,
@@ -41,6 +44,7 @@ export function checkSight(
       `${label} has a radius that differs by agent. Give the largest, and test other.distSq in its code.`,
     );
   }
+  if (typeof sight.fov === 'number') checkNumber(`${label}'s fov, in radians,`, sight.fov, FOV_RANGE);
   if (nearest !== undefined) checkNumber(`${label}'s nearest`, nearest, { min: 1, max: 32, integer: true });
   if (mask !== undefined && !mask?.column) throw new TypeError(`${label}'s mask is ${show(mask)}. Give a column().`);
   return {

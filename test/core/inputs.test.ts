@@ -8,6 +8,7 @@ import {
   nearest,
   neighborCount,
   param,
+  part,
   pointer,
   prop,
   random,
@@ -78,6 +79,15 @@ test('with no maxForce, the explicit form steers with 3.5 × maxSpeed', async ()
   expectClose((await sim.read()).vel, [7 / 60, 0], 1e-6);
 });
 
+test('a force that is not finite counts as none, and the others still act', async () => {
+  const broken = part({ name: 'broken', force: 'return normalize(agent.vel);' });
+  const push = part({ name: 'push', force: 'return vec2f(6.0, 0.0);' });
+  const sim = await start(swarm({ count: 2, maxSpeed: 9, steer: [broken, push] }));
+  await sim.load({ pos: [0.5, 0.5, 0.5, 0.5], vel: [0, 0, 0, 1] });
+  await sim.step();
+  expectClose((await sim.read()).vel, [0.1, 0, 0.1, 1 + 1 / 60], 1e-6);
+});
+
 test('a frame of a population loads as the agents that were alive in it', async () => {
   const sim = await start(swarm({ capacity: 8, kinds: { ant: { count: 2 }, bee: { count: 2 } }, steer: [flock()] }));
   await sim.kill([1]);
@@ -92,6 +102,9 @@ const FLUID = 'advect cursorX cursorY stirX stirY stirRadius stirForce swirl fad
 test.each<[() => unknown, string]>([
   [() => computed([byKind({ ant: 1, bee: 5 })], (value) => value * 2), 'differs by agent'],
   [() => terrain(prop('height') as never), 'Give a number or heightMap'],
+  [() => flock({ fov: 90 }), 'fov, in radians, is 90'],
+  [() => flock({ radius: NaN }), "flock's radius is NaN"],
+  [() => swarm({ kinds: { ant: { count: 1, maxSpeed: -1 } } }), `The kind "ant"'s maxSpeed is -1`],
   [() => random('luck', { each: 'frame' as never }), 'Choose one of "agent", "tick"'],
   [() => param('rate', { defualt: 1 } as never), 'Did you mean "default"?'],
   [() => column('heat', { typ: d.u32 } as never), 'Did you mean "type"?'],
