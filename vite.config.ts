@@ -34,6 +34,8 @@ const PAGES = readdirSync(inProject('demos'), { recursive: true, encoding: 'utf8
 /** What each `--mode` adds. With none, `vite` serves the demos and `vite build` makes a static site of them. */
 const MODES: Record<string, ViteUserConfig> = {
   library: {
+    // The line comments left by now are in WGSL strings, where a site's minifier would ship them to every visitor.
+    plugins: [{ name: 'strip-wgsl-comments', renderChunk: (code) => code.replaceAll(/^ *\/\/ .*\n/gm, '') }],
     build: {
       minify: false,
       lib: { entry: Object.values(ENTRIES).map(inProject), formats: ['es'] },
@@ -94,7 +96,6 @@ const DEMOS: ViteUserConfig = {
 };
 
 export default defineConfig(({ mode }) => ({
-  plugins: [typegpu({ autoNamingEnabled: false })],
   resolve: {
     alias: [
       ...Object.entries(ENTRIES).map(([name, path]) => ({
@@ -106,4 +107,5 @@ export default defineConfig(({ mode }) => ({
     ],
   },
   ...(MODES[mode] ?? DEMOS),
+  plugins: [typegpu({ autoNamingEnabled: false }), MODES[mode]?.plugins],
 }));
