@@ -22,3 +22,12 @@ export async function requestDevice(gpu: GPU | undefined = globalThis.navigator?
 export function maxStorageBytes({ limits }: GPUDevice): number {
   return Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
 }
+
+export function adapterName(info: Partial<GPUAdapterInfo> | undefined): string {
+  return [info?.vendor, info?.architecture, info?.device, info?.description].filter(Boolean).join(' ');
+}
+
+/** Whether an adapter is the CPU standing in for a GPU. */
+export function isSoftware(info: Partial<GPUAdapterInfo> | undefined): boolean {
+  return info?.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(adapterName(info));
+}

@@ -3,8 +3,6 @@ import { entryPoint, LANES } from './shader.ts';
 
 /** Values of one radix digit. */
 export const RADIX = COLUMNS;
-/** Items that one workgroup ranks in a radix pass. */
-export const TILE = 1024;
 
 const DIGIT = `fn digitOf(key: u32) -> u32 { return (key >> $.job.shift) & ${RADIX - 1}u; }`;
 
@@ -69,8 +67,8 @@ export function countKernel(first: boolean): string {
   return `${DIGIT}${TALLY}
 ${entryPoint(`
   if (group >= $.job.tiles) { return; }
-  let end = min((group + 1u) * ${TILE}u, $.job.items);
-  for (var i = group * ${TILE}u + lane; i < end; i += ${LANES}u) {
+  let end = min((group + 1u) * $.job.tile, $.job.items);
+  for (var i = group * $.job.tile + lane; i < end; i += ${LANES}u) {
     ${loadKey}
     atomicAdd(&tally[digitOf(key)], 1u);
   }
@@ -84,8 +82,8 @@ export function scatterKernel(): string {
 ${entryPoint(`
   if (group >= $.job.tiles) { return; }
   _ = beginRanking($.table[$.job.tiles * ${LANES}u + lane], $.table[group * ${LANES}u + lane], lane);
-  let end = min((group + 1u) * ${TILE}u, $.job.items);
-  for (var first = group * ${TILE}u; first < end; first += ${LANES}u) {
+  let end = min((group + 1u) * $.job.tile, $.job.items);
+  for (var first = group * $.job.tile; first < end; first += ${LANES}u) {
     let live = first + lane < end;
     let pair = $.pairs[min(first + lane, end - 1u)];
     let rank = claimRank(digitOf(pair.x), live, lane);

@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { nodeDevice } from 'flockwork/testing';
+import { adapterName, isSoftware } from '../../src/gpu/device.ts';
 import { CASES } from './cases.ts';
 import type { Bench, Row, Target } from './report.ts';
 import { verify } from './verify.ts';
@@ -22,9 +23,7 @@ device.addEventListener('uncapturederror', ({ error }) => {
   console.error(error.message);
   process.exit(2);
 });
-const { vendor, architecture, device: model, description, isFallbackAdapter } = device.adapterInfo;
-const adapterName = [vendor, architecture, model, description].filter(Boolean).join(' ');
-const software = isFallbackAdapter || /swiftshader|llvmpipe|lavapipe/i.test(adapterName);
+const [adapter, software] = [adapterName(device.adapterInfo), isSoftware(device.adapterInfo)];
 // The full run would take hours on a software adapter.
 const quick = flags.quick || software;
 
@@ -36,7 +35,7 @@ const rows: Row[] = [];
 const bench: Bench = {
   device,
   quick,
-  adapter: software ? 'software' : /h[12]00/i.test(adapterName) ? 'H100' : 'gpu',
+  adapter: software ? 'software' : /h[12]00/i.test(adapter) ? 'H100' : 'gpu',
   add(row) {
     const facts = [
       `tick ${figure(row.tickMs)} ms`,
@@ -61,7 +60,7 @@ const bench: Bench = {
   },
 };
 
-say(`${adapterName}${quick ? ' (quick)' : ''}\n`);
+say(`${adapter}${quick ? ' (quick)' : ''}\n`);
 const checks = flags.verify ? await verify(bench, say) : [];
 const measured: Target[] = [];
 for (const name of chosen) measured.push(...(await CASES[name](bench)));
@@ -73,7 +72,7 @@ const targets = measured.map((target) => {
 say();
 for (const { name, value, bound, limit, verdict } of targets)
   say(`${name.padEnd(56)} ${figure(value).padStart(7)}  ${bound} ${limit}: ${verdict}`);
-if (flags.json) console.log(JSON.stringify({ adapter: adapterName, quick, checks, rows, targets }, null, 2));
+if (flags.json) console.log(JSON.stringify({ adapter, quick, checks, rows, targets }, null, 2));
 device.destroy();
 const missed = flags.check && targets.some(({ verdict }) => verdict === 'MISSED');
 process.exitCode = missed || checks.some(({ fault }) => fault) ? 1 : 0;

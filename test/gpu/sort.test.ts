@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { d } from 'typegpu';
 import { describe, expect, test } from 'vitest';
 import { COLUMNS, columnScan } from '../../src/gpu/scan.ts';
-import { maxKeys, stableSort } from '../../src/gpu/sort.ts';
+import { maxKeys, stableSort, TILE } from '../../src/gpu/sort.ts';
 import { barePasses } from '../support/bare-passes.ts';
 import { device } from '../support/gpu.ts';
 import { digest, seededRandom } from '../support/numbers.ts';
@@ -25,7 +25,7 @@ describe('the column scan', async () => {
   });
 });
 
-describe('the stable sort', async () => {
+describe.each(Object.values(TILE))('the stable sort, in tiles of %i', async (tile) => {
   const { factory, recorder, ready, read } = barePasses(150_000);
   const [keyBuffer, order] = ['keys', 'order'].map((name) => factory.scratch(name, (items) => items * 4));
   const sort = stableSort(factory, {
@@ -38,7 +38,7 @@ describe('the stable sort', async () => {
 
   async function check(keys: Uint32Array<ArrayBuffer>, keyCount: number) {
     device.queue.writeBuffer(keyBuffer!.current, 0, keys);
-    sort.run(recorder, keys.length, keyCount);
+    sort.run(recorder, keys.length, keyCount, tile);
     const expectedOrder = Array.from(keys.keys()).toSorted((a, b) => keys[a]! - keys[b]!);
     const expectedStarts = new Uint32Array(keyCount + 1);
     for (const key of keys) expectedStarts[key + 1]!++;
@@ -48,13 +48,16 @@ describe('the stable sort', async () => {
   }
 
   // Both sides of a workgroup, of the single-dispatch limit and of a tile; then three radix passes.
-  test.each([0, 1, 127, 128, 129, 4096, 4097, 5120, 5121, 150_000])('matches Array.sort on %i items', async (items) => {
-    const random = seededRandom(items);
-    await check(
-      Uint32Array.from({ length: items }, () => random() * maxKeys(items)),
-      maxKeys(items),
-    );
-  });
+  test.each([0, 1, 127, 128, 129, 4096, 4097, 5120, 5121, 8192, 8193, 150_000])(
+    'matches Array.sort on %i items',
+    async (items) => {
+      const random = seededRandom(items);
+      await check(
+        Uint32Array.from({ length: items }, () => random() * maxKeys(items)),
+        maxKeys(items),
+      );
+    },
+  );
 
   test.each([3000, 9000])('keeps the order of %i items with one key', (items) =>
     check(new Uint32Array(items).fill(511), 512),

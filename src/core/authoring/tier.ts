@@ -1,3 +1,5 @@
+import { adapterName, isSoftware } from '../../gpu/device.ts';
+
 /** `mobile` is a touch screen whose long side is at most 1366 CSS pixels. Without a screen, `desktop`. */
 export type Tier = 'desktop' | 'mobile';
 
@@ -22,9 +24,10 @@ export const SIZE_REF_RES = 1024;
 export type GpuClass = 'strong' | 'modest' | 'mobile' | 'software';
 
 export function classifyGpu(info: Partial<GPUAdapterInfo> | undefined, tier: Tier): GpuClass {
-  const name = [info?.vendor, info?.architecture, info?.device, info?.description].join(' ');
-  if (info?.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name)) return 'software';
+  if (isSoftware(info)) return 'software';
   if (tier === 'mobile') return 'mobile';
   // Browsers give AMD's cards and its integrated graphics one name, so only a model counts.
-  return /nvidia|radeon (rx|pro)|\barc\b|xe-?2?-?hpg|\bm\d (pro|max|ultra)/i.test(name) ? 'strong' : 'modest';
+  return /nvidia|radeon (rx|pro)|\barc\b|xe-?2?-?hpg|\bm\d (pro|max|ultra)/i.test(adapterName(info))
+    ? 'strong'
+    : 'modest';
 }
