@@ -46,8 +46,8 @@ function yukaMs(agents: { pos; vel }[], radius: number) {
 
 /** One 3D flock in both libraries: the same start, limits, three rules and radius. */
 export async function besideYuka(bench: Bench): Promise<Target[]> {
-  const { device, quick } = bench;
-  const [count, random] = [quick ? 2000 : 10_000, seededRandom(1)];
+  const { device } = bench;
+  const [count, random] = [10_000, seededRandom(1)];
   const vector = (size: number) => ({
     x: (random() - 0.5) * size,
     y: (random() - 0.5) * size,
@@ -82,9 +82,8 @@ export async function besideYuka(bench: Bench): Promise<Target[]> {
   }
   steering.destroy();
   bench.add({ name, library: 'flockwork', tickMs });
-  const applies = bench.adapter !== 'software' && !quick;
   return [
-    atLeast(`${name}: times faster than Yuka`, theirs.tickMs / tickMs, 100, applies),
-    atMost(`${name}: update() over Yuka's update`, median(updates) / theirs.tickMs, 0.1, applies),
+    atLeast(`${name}: times faster than Yuka`, theirs.tickMs / tickMs, 100, bench.adapter !== 'software'),
+    atMost(`${name}: update() over Yuka's update`, median(updates) / theirs.tickMs, 0.1),
   ];
 }
