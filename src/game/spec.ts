@@ -1,4 +1,5 @@
 import { checkKeys, show } from '../core/check.ts';
+import { USUAL_AGILITY } from '../core/motion/agent-kernel.ts';
 import type { Force } from '../core/parts/part.ts';
 import { hashText } from '../core/parts/random.ts';
 import type { Dims, Value } from '../core/parts/value.ts';
@@ -58,7 +59,7 @@ export function parseSpec(owner: string, config: Traits, dims: Dims, others: rea
   const maxSpeed = read.number('maxSpeed', dims === 2 ? 100 : 4, { max: 1e9 });
   const traits = {
     maxSpeed,
-    maxForce: read.number('maxForce', 3.5 * maxSpeed, { max: 1e12 }),
+    maxForce: read.number('maxForce', USUAL_AGILITY * maxSpeed, { max: 1e12 }),
     mass: read.number('mass', 1, { min: 1e-6, max: 1e9 }),
     panicSpeed: read.number('panicSpeed', maxSpeed, { max: 1e9 }),
     cruiseFloor: read.number('cruiseFloor', 0, { max: 1 }),

@@ -1,4 +1,5 @@
 import { checkKeys, checkNumber, show } from '../core/check.ts';
+import { USUAL_AGILITY } from '../core/motion/agent-kernel.ts';
 import type { World } from '../core/motion/world.ts';
 import { performIf, toBehaviors, type Behavior } from '../core/parts/action.ts';
 import { byKind, ofKind } from '../core/parts/kinds.ts';
@@ -71,7 +72,7 @@ export function castOf(name: string, options: SwarmOptions<unknown>, world: Requ
       : (say(options) ?? usual);
   }
   const maxSpeed = pick<Tunable, number>((nature) => nature.maxSpeed, 0.26 * height);
-  const usualForce = derived([maxSpeed], (speed) => `3.5 * ${speed}`, undefined, `${name}'s maxSpeed`);
+  const usualForce = derived([maxSpeed], (speed) => `${USUAL_AGILITY} * ${speed}`, undefined, `${name}'s maxSpeed`);
 
   const trees = natures.flatMap(([kind, { brain }]) =>
     brain === undefined ? [] : [{ kind, root: checkNode(`The brain of ${label(kind)}`, brain) }],

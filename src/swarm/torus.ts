@@ -5,6 +5,7 @@ import type { Moment } from '../core/authoring/kernel.ts';
 import { checkPropNeeds } from '../core/authoring/needs.ts';
 import type { PropSpec } from '../core/authoring/props.ts';
 import { checkChoice, checkKeys, checkNumber, show } from '../core/check.ts';
+import { USUAL_AGILITY } from '../core/motion/agent-kernel.ts';
 import { integrate } from '../core/motion/integrator.ts';
 import { spawnKernel } from '../core/motion/spawn.ts';
 import { everythingIn, keptColumns, toBehaviors } from '../core/parts/action.ts';
@@ -150,7 +151,7 @@ export function torus<
         world: { max: Array<number>(dims).fill(size) },
         edges: 'torus',
         dt: param('dt'),
-        maxForce: 3.5,
+        maxForce: USUAL_AGILITY,
         agitation: { rest: 0.3, gain: 1, cool: 3 },
         store: columns,
       }),

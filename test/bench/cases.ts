@@ -42,8 +42,10 @@ async function defaultBoids(bench: Bench): Promise<Target[]> {
   const firstFrameMs = performance.now() - start;
   await sim.step(120);
   const name = 'Default Boids, 2,000';
-  const peer = await peerRow(bench, name, { ...(await sim.read()), params: flockParams(0.12, 3 / 1024) });
-  const ours = bench.add({ name, library: 'flockwork', firstFrameMs, ...(await measure(bench, await runnerFor(sim))) });
+  const [agents, perception] = [await sim.read(), 0.12];
+  const peer = await peerRow(bench, name, { ...agents, params: flockParams(perception, 3 / 1024) });
+  const facts = { firstFrameMs, neighbors: neighborsEach(agents.pos, perception), capped: (await sim.stats()).capped };
+  const ours = bench.add({ name, library: 'flockwork', ...facts, ...(await measure(bench, await runnerFor(sim))) });
   sim.destroy();
   return [atLeast(`${name}: frame, times faster`, peer.frameMs! / ours.frameMs!, 4, bench.adapter !== 'software')];
 }

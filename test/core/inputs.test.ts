@@ -63,6 +63,15 @@ describe('targets', () => {
     expect([...(await sim.read()).seen!]).toEqual([0.25, 0.25, 0.125, 0.125]);
   });
 
+  test('among many worlds, agent() finds the one in its own', async () => {
+    const columns = { seen: agent(1).pos, beyond: agent(2).present };
+    const sim = await start(torus({ count: 2, worlds: 2, policy: classicPolicy(), columns }));
+    await sim.load({ pos: [0.125, 0.125, 0.25, 0.25, 0.5, 0.5, 0.75, 0.75] });
+    await sim.step();
+    const { seen, beyond } = await sim.read();
+    expect([seen![0], seen![4], ...beyond!]).toEqual([0.25, 0.75, 0, 0, 0, 0]);
+  });
+
   test('the middle of the canvas points at the middle of a 3D torus', async () => {
     const sim = await start(torus({ count: 1, dims: 3, policy: classicPolicy(), columns: { at: pointer.pos } }));
     sim.setPointer({ x: 0.5, y: 0.5 });
@@ -95,6 +104,13 @@ test('a frame of a population loads as the agents that were alive in it', async 
   const { frames } = await rollout(sim, { ticks: 2 });
   await sim.load(frames[0]!);
   expect(await sim.read()).toMatchObject({ count: 3, pos: before.pos, vel: before.vel, kind: Uint32Array.of(0, 1, 1) });
+});
+
+test('a count of one keeps the commonest kind, and two keep the rare one as well', async () => {
+  const sim = await start(swarm({ kinds: { rabbit: { count: 400 }, fox: { count: 8 } } }), { props: { count: 1 } });
+  expect((await sim.stats()).kinds).toEqual({ rabbit: 1, fox: 0 });
+  sim.set({ count: 2 });
+  expect((await sim.stats()).kinds).toEqual({ rabbit: 1, fox: 1 });
 });
 
 const FLUID = 'advect cursorX cursorY stirX stirY stirRadius stirForce swirl fade ambient'.split(' ');

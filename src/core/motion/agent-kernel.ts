@@ -12,6 +12,9 @@ import { followWorld } from './world.ts';
 /** A speed or force that nothing reaches, yet whose square is still an f32. */
 export const UNLIMITED = 1e15;
 
+/** In every form, `maxForce` defaults to this many times `maxSpeed`, per second. */
+export const USUAL_AGILITY = 3.5;
+
 /** What parts find in `agent`, besides its state. */
 export interface Traits {
   readonly maxSpeed?: Tunable | undefined;
@@ -59,7 +62,9 @@ export function agentKernel(options: AgentKernelOptions, write: (scope: Scope) =
     );
   const usual = {
     maxSpeed: param('maxSpeed', { default: 1 }),
-    maxForce: paramsOf(layout)?.propTypes['maxForce'] ? param('maxForce') : derived([], () => 'agent.maxSpeed * 3.5'),
+    maxForce: paramsOf(layout)?.propTypes['maxForce']
+      ? param('maxForce')
+      : derived([], () => `agent.maxSpeed * ${USUAL_AGILITY}`),
     mass: 1,
     interval: fixedStep,
   };
