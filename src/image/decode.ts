@@ -101,6 +101,9 @@ function failToLoad(url: string, cause: unknown): never {
   );
 }
 
+const FRAME_WAIT_MS = 10_000;
+const FRAME_POLL_MS = 20;
+
 async function firstFrame(video: HTMLVideoElement): Promise<void> {
   const waiting = new AbortController();
   while (!video.error && video.readyState < video.HAVE_CURRENT_DATA) {
@@ -110,8 +113,25 @@ async function firstFrame(video: HTMLVideoElement): Promise<void> {
     });
   }
   waiting.abort();
-  if (video.error)
+  if (video.error || !video.videoWidth)
     throw new Error(
-      `The video did not load (${video.error.message || 'no reason given'}). Check its address and format.`,
+      `The video did not load (${video.error?.message || 'it has no picture'}). Check its address and format.`,
     );
+  // Polled, since no event reliably tells of the frame.
+  for (let waited = 0; waited < FRAME_WAIT_MS && !hasFrame(video); waited += FRAME_POLL_MS)
+    await new Promise((wake) => setTimeout(wake, FRAME_POLL_MS));
+}
+
+/** Whether a video has a frame to copy now. If it is only idle, it is asked for one. */
+export function hasFrame(video: HTMLVideoElement): boolean {
+  if (video.readyState < video.HAVE_CURRENT_DATA) return false;
+  try {
+    new VideoFrame(video).close();
+    return true;
+  } catch (error) {
+    // Chromium calls an unplayed video ready, but decodes no frame of it before this.
+    video.requestVideoFrameCallback?.(() => {});
+    // Another origin's video, or a browser with no VideoFrame, fails in another way, and is taken at its word.
+    return (error as Error).name !== 'InvalidStateError';
+  }
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, type Page } from 'playwright/test';
@@ -131,6 +132,37 @@ test('bitmaps, SVG text and huge pictures load; canvases and videos stay live', 
   expect(shown).toEqual({
     ...{ bitmap: 'rbbb', markup: '-g--', 'huge image': 'gbbb', 'huge canvas': 'rbbb' },
     ...{ canvas: 'rbbb', 'canvas redrawn': 'gbbb', 'video red': 'rbbb', 'video lime': 'gbbb', errors: [] },
+  });
+});
+
+test('a video file shows its first frame without being played, and one with no picture is refused', async ({
+  page,
+}) => {
+  await openEmpty(page);
+  const files = ['red-corner.webm', 'sound-only.webm'].map((name) =>
+    dataUrl('video/webm', readFileSync(new URL(name, import.meta.url))),
+  );
+  const shown = await page.evaluate(async ([picture, sound]) => {
+    const videoOf = (src, options) => Object.assign(document.createElement('video'), options, { src });
+    const loaded = videoOf(picture);
+    await new Promise((resolve) => loaded.addEventListener('loadeddata', resolve));
+    const found = [];
+    for (const video of [videoOf(picture), loaded, videoOf(picture, { preload: 'auto' })]) {
+      await view.setChild(null);
+      found.push(`${await view.setChild(video).then(corners)}, ${video.paused ? 'paused' : 'playing'}`);
+    }
+    await view.setChild(videoOf(sound));
+    const kept = await corners();
+    await view.setChild(loaded);
+    loaded.src = picture;
+    await new Promise((resolve) => loaded.addEventListener('loadeddata', resolve));
+    return { found, kept, reloaded: await corners(), errors };
+  }, files);
+  expect(shown).toEqual({
+    found: Array(3).fill('rbbb, paused'),
+    kept: 'rbbb',
+    reloaded: 'rbbb',
+    errors: [expect.stringMatching(/video did not load \(it has no picture\)/)],
   });
 });
 

@@ -4,7 +4,15 @@ import type { Recorder } from '../../gpu/recorder.ts';
 import { screenPass } from '../../gpu/screen.ts';
 import { SizedTexture } from '../../gpu/texture.ts';
 import { Uniform } from '../../gpu/uniform.ts';
-import { context2d, decode, readingPixels, sizeOf, type Decoded, type ImageSource } from '../../image/decode.ts';
+import {
+  context2d,
+  decode,
+  hasFrame,
+  readingPixels,
+  sizeOf,
+  type Decoded,
+  type ImageSource,
+} from '../../image/decode.ts';
 import { checkRawImage, isRawImage, premultiplied, type RawImage } from '../../image/raster.ts';
 import type { Size } from '../authoring/frame.ts';
 import { show } from '../check.ts';
@@ -116,8 +124,8 @@ function drawablePicture(recorder: Recorder, { drawable, scalable }: Decoded): P
 
   function upload(): void {
     const own = sizeOf(drawable);
-    // A video that is seeking, or a collapsed canvas, keeps its last picture.
-    if (own.includes(0) || ('readyState' in drawable && drawable.readyState < drawable.HAVE_CURRENT_DATA)) return;
+    // A video that is seeking or loading, or a collapsed canvas, keeps its last picture.
+    if (own.includes(0) || ('videoWidth' in drawable && !hasFrame(drawable))) return;
     const enlarge = scalable ? Math.max(Math.floor(SVG_SIDE / Math.max(...own)), 1) : 1;
     const [width, height] = fitSize([own[0] * enlarge, own[1] * enlarge], Infinity, limits.maxTextureDimension2D);
     held.resize([width, height]);
