@@ -14,6 +14,7 @@ import {
   withoutWebGpu,
 } from './gallery.ts';
 import { captureCanvas, inkOf, openStage, test } from './stage.ts';
+import { endsOfVideo, inkAndMotion } from './video.ts';
 
 test.use({ viewport: { width: 360, height: 560 }, permissions: ['clipboard-read', 'clipboard-write'] });
 
@@ -123,33 +124,11 @@ test('a preset replaces every prop and the page’s colour, and a picture and a 
   await expect(page.locator('#record')).toHaveText(/^Stop at (0\.[3-9]|[1-9])/);
   const video = await downloadFrom(page, () => page.locator('#record').click());
   await button(page, 'Pause').click();
-  const { duration, inks, moved, paper } = await page.evaluate(async (base64) => {
-    const player = Object.assign(document.createElement('video'), { src: `data:video/webm;base64,${base64}` });
-    // A frame can be copied only once it has been presented, which is later than "seeked".
-    const presented = () => new Promise((resolve) => player.requestVideoFrameCallback(resolve));
-    await presented();
-    const pen = new OffscreenCanvas(player.videoWidth, player.videoHeight).getContext('2d', {
-      willReadFrequently: true,
-    })!;
-    const dark = [];
-    for (const seconds of [0, player.duration - 0.01]) {
-      if (seconds > 0) await ((player.currentTime = seconds), presented());
-      pen.drawImage(player, 0, 0);
-      const { data } = pen.getImageData(0, 0, player.videoWidth, player.videoHeight);
-      dark.push(Array.from({ length: data.length / 4 }, (_, pixel) => data[pixel * 4 + 1]! < 200));
-    }
-    const share = (flags: boolean[]) => flags.filter(Boolean).length / flags.length;
-    return {
-      duration: player.duration,
-      paper: [...pen.getImageData(0, 0, 1, 1).data],
-      inks: dark.map(share),
-      moved: share(dark[0]!.map((flag, at) => flag !== dark[1]![at])),
-    };
-  }, video.bytes.toString('base64'));
-  for (const [channel, level] of [0xf6, 0xf2, 0xe9].entries())
-    expect(Math.abs(paper[channel]! - level)).toBeLessThan(6);
+  const { duration, first, last } = await endsOfVideo(page, video.bytes);
+  for (const [channel, level] of [0xf6, 0xf2, 0xe9].entries()) expect(Math.abs(last[channel]! - level)).toBeLessThan(6);
   expect(duration).toBeGreaterThan(0.25);
-  for (const share of [...inks, moved]) expect(share > 0.005 && share < 0.4, `${share}`).toBe(true);
+  for (const { name, share } of inkAndMotion(first, last, (green) => green < 200))
+    expect(share > 0.005 && share < 0.4, `${name}: ${share}`).toBe(true);
 });
 
 const svg = (body: string) => `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8">${body}</svg>`;
