@@ -1,3 +1,4 @@
+import { Opaque } from '../core/opaque.ts';
 import type { Place } from '../core/parts/target.ts';
 import type { Dims } from '../core/parts/value.ts';
 import { GoalField } from '../nav/goal-field.ts';
@@ -10,7 +11,7 @@ import type { Profile } from './stock.ts';
 import type { System } from './system.ts';
 
 /** An agent on the CPU: its slot, its config, and a view of its row in the mirror. */
-export class Member implements SteeringAgent {
+export class Member extends Opaque implements SteeringAgent {
   readonly id: number;
   readonly dims: Dims;
   /** -1 once removed. */
@@ -27,6 +28,7 @@ export class Member implements SteeringAgent {
   readonly #system: System;
 
   constructor(system: System, id: number) {
+    super();
     [this.#system, this.id, this.dims] = [system, id, system.dims];
     this.given = Array<number>(ROW[this.dims].size).fill(0);
   }

@@ -1,4 +1,5 @@
 import { checkCallback, checkChoice, checkDevice, checkKeys, checkNumber } from '../core/check.ts';
+import { Opaque } from '../core/opaque.ts';
 import type { Dims } from '../core/parts/value.ts';
 import { FixedStep, ticksPerBatch } from '../core/runtime/clock.ts';
 import { TaskQueue } from '../core/runtime/queue.ts';
@@ -31,7 +32,7 @@ export async function createSteering(device: GPUDevice, options: SteeringOptions
   return steering;
 }
 
-class RunningSteering implements Steering {
+class RunningSteering extends Opaque implements Steering {
   readonly recorder: Recorder;
   readonly systems: readonly [flat: System, deep: System];
   readonly agents2d: Agents<2>;
@@ -49,6 +50,7 @@ class RunningSteering implements Steering {
     tickRate: number,
     { seed, blend, onError }: Required<Pick<SteeringOptions, 'seed' | 'blend' | 'onError'>>,
   ) {
+    super();
     [this.recorder, this.#tickRate, this.#clock] = [recorder, tickRate, new FixedStep(tickRate)];
     this.#shared = {
       seed,

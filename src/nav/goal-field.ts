@@ -1,4 +1,5 @@
 import { checkCallback, checkNumber } from '../core/check.ts';
+import { Opaque } from '../core/opaque.ts';
 import type { Table } from '../core/parts/table.ts';
 import { DIRECTIONS, GOAL, type FlowField } from './flow-field.ts';
 import type { BodyOptions, NavGrid } from './grid.ts';
@@ -15,7 +16,7 @@ export interface GoalFieldOptions extends BodyOptions {
 }
 
 /** A grid's flow field. It is worked out again when the target enters another cell, or a wall changes. */
-export class GoalField implements FlowField {
+export class GoalField extends Opaque implements FlowField {
   readonly grid: NavGrid;
   readonly radius: number;
   /** One inside a wall stands for the nearest place where the body fits. */
@@ -27,6 +28,7 @@ export class GoalField implements FlowField {
   #marched: { room: Room; node: number; costs: Float32Array | undefined; times: Float64Array } | undefined;
 
   constructor(grid: NavGrid, room: () => Room, target: Goal, { radius = 0, cost }: GoalFieldOptions) {
+    super();
     checkCallback("flowField's cost", cost);
     if (target !== null && typeof target !== 'function') onPlane("flowField's target", target);
     [this.grid, this.#room, this.target, this.radius, this.#cost] = [grid, room, target, radius, cost];

@@ -1,4 +1,5 @@
 import { checkKeys, checkNumber } from '../core/check.ts';
+import { Opaque } from '../core/opaque.ts';
 import type { Table } from '../core/parts/table.ts';
 import type { Place } from '../core/parts/target.ts';
 import { GoalField, type Goal, type GoalFieldOptions } from './goal-field.ts';
@@ -37,7 +38,7 @@ export interface GridOptions extends LatticeOptions {
 }
 
 /** Walkable cells and walls. All that lies outside it is wall. */
-export class NavGrid implements Planner, Lattice {
+export class NavGrid extends Opaque implements Planner, Lattice {
   readonly cols: number;
   readonly rows: number;
   readonly cell: number;
@@ -48,6 +49,7 @@ export class NavGrid implements Planner, Lattice {
   #version = 0;
 
   constructor(options: GridOptions) {
+    super();
     checkKeys('grid2d', 'option', options, [...LATTICE_OPTIONS, 'walkable']);
     ({ cols: this.cols, rows: this.rows, cell: this.cell, origin: this.origin } = checkLattice('grid2d', options));
     const [{ walkable = () => true }, { cols, rows }] = [options, this];

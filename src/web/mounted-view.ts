@@ -2,6 +2,7 @@ import type { Definition } from '../core/authoring/definition.ts';
 import type { Point } from '../core/authoring/frame.ts';
 import { PropValues, type AnyProps } from '../core/authoring/props.ts';
 import { checkNumber, show } from '../core/check.ts';
+import { Opaque } from '../core/opaque.ts';
 import type { ChildSource } from '../core/runtime/child.ts';
 import { createSim } from '../core/runtime/create-sim.ts';
 import type { Sim } from '../core/runtime/sim.ts';
@@ -23,7 +24,7 @@ const holderOf = (canvas: Canvas): [Record<symbol, View | undefined>, symbol] =>
 ];
 
 /** The life of a view: starting, losing its device, starting again, falling back. */
-export class MountedView implements View {
+export class MountedView extends Opaque implements View {
   ready!: Promise<void>;
   status: ViewStatus = 'starting';
   readonly #canvas: Canvas;
@@ -52,6 +53,7 @@ export class MountedView implements View {
   #lastError = '';
 
   constructor(canvas: Canvas, definition: Definition, options: MountOptions) {
+    super();
     this.#canvas = canvas;
     this.#element = 'style' in canvas ? canvas : undefined;
     this.#definition = definition;

@@ -1,4 +1,5 @@
 import { checkCallback, checkKeys, show } from '../check.ts';
+import { Opaque } from '../opaque.ts';
 import type { Sim } from '../runtime/sim.ts';
 import type { AgentSimConfig } from './agent-sim.ts';
 import { bake } from './bake.ts';
@@ -47,7 +48,7 @@ export function defineShader<Props = Record<never, never>>(
   definition: Omit<Definition<Props>, 'props'> & { readonly props?: PropSpecs<Props> },
 ): Definition<Props> {
   checkKeys('defineShader', 'option', definition, OPTIONS);
-  const complete = { ...definition, props: definition.props ?? ({} as PropSpecs<Props>) };
+  const complete = Object.assign(new Opaque(), definition, { props: definition.props ?? ({} as PropSpecs<Props>) });
   const { name, props, simulation } = checkDefinition(complete);
   checkCallback(`${name}'s onClick`, definition.onClick);
   for (const [key, spec] of Object.entries(props)) {

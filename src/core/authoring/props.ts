@@ -1,7 +1,7 @@
 import { checkChoice, checkKeys, checkNumber, show, type Bounds } from '../check.ts';
 import { parseCss } from '../color-spaces.ts';
 import { transformColor } from '../color.ts';
-import { isJson } from '../json.ts';
+import { copyJson, isJson } from '../json.ts';
 import type { GpuClass } from './tier.ts';
 
 /** Hints for an editor. They are not enforced. */
@@ -87,7 +87,7 @@ export class PropValues {
       const old = this.given[key];
       if (runtime.has(key) && (plain ? isJson(old) && JSON.stringify(value) === JSON.stringify(old) : value === old))
         continue;
-      given[key] = plain ? structuredClone(value) : value;
+      given[key] = plain ? copyJson(value) : value;
       runtime.set(key, { value: toRuntime(`${this.owner}'s prop "${key}"`, spec, given[key]) });
     }
     return new PropValues(this.owner, this.specs, given, runtime);

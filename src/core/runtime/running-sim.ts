@@ -5,6 +5,7 @@ import type { Point, Size } from '../authoring/frame.ts';
 import type { AnyProps } from '../authoring/props.ts';
 import { checkNumber } from '../check.ts';
 import { defaultNeighborBudget } from '../motion/grid.ts';
+import { Opaque } from '../opaque.ts';
 import { agentBuffers, type AgentBuffers } from './agent-buffers.ts';
 import { indexOf, readAgents, type AgentData, type AgentInput } from './agent-data.ts';
 import type { ChildSource } from './child.ts';
@@ -29,7 +30,7 @@ import { parseSnapshot, takeSnapshot } from './snapshot.ts';
 import { openChild } from './start.ts';
 
 /** The `Sim` that users hold: it checks their calls, and brings them to the engine in order. */
-export class RunningSim implements Sim {
+export class RunningSim extends Opaque implements Sim {
   readonly device: GPUDevice;
   size: Size;
   readonly #engine: Engine;
@@ -41,6 +42,7 @@ export class RunningSim implements Sim {
   #childRequests = 0;
 
   constructor(engine: Engine, controls: Controls, showOnTarget: () => void) {
+    super();
     this.#engine = engine;
     this.#recorder = engine.recorder;
     this.device = engine.recorder.device;
