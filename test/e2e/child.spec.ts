@@ -166,6 +166,25 @@ test('a video file shows its first frame without being played, and one with no p
   });
 });
 
+test('where WebGPU takes no video or VideoFrame, as in Firefox, both still show', async ({ page }) => {
+  await openEmpty(page);
+  const src = dataUrl('video/webm', readFileSync(new URL('red-corner.webm', import.meta.url)));
+  const shown = await page.evaluate(async (src) => {
+    const { copyExternalImageToTexture } = GPUQueue.prototype;
+    let refused = 0;
+    GPUQueue.prototype.copyExternalImageToTexture = function (from, ...rest) {
+      if (!(from.source instanceof HTMLVideoElement || from.source instanceof VideoFrame))
+        return copyExternalImageToTexture.call(this, from, ...rest);
+      refused++;
+      throw new TypeError('The source could not be converted.');
+    };
+    const video = await view.setChild(Object.assign(document.createElement('video'), { src })).then(corners);
+    const frame = await view.setChild(new VideoFrame(sketch(96, 64, 'lime'), { timestamp: 0 })).then(corners);
+    return { video, frame, refused, errors };
+  }, src);
+  expect(shown).toEqual({ video: 'rbbb', frame: 'gbbb', refused: 2, errors: [] });
+});
+
 test('a 404 or a foreign origin gives one clear error; a slow image waits, and the latest wins', async ({ page }) => {
   let release = () => {};
   const released = new Promise<void>((resolve) => (release = resolve));

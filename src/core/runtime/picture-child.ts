@@ -120,6 +120,8 @@ function drawablePicture(recorder: Recorder, { drawable, scalable }: Decoded): P
   const held = pictureTexture(recorder);
   const { queue, limits } = recorder.device;
   const live = 'videoWidth' in drawable || 'getContext' in drawable;
+  // Browsers differ in whether a direct copy of an <img> heeds its orientation; drawing always does.
+  let copiesDirectly = !('naturalWidth' in drawable);
   let scaler: OffscreenCanvasRenderingContext2D | undefined;
 
   function upload(): void {
@@ -129,8 +131,7 @@ function drawablePicture(recorder: Recorder, { drawable, scalable }: Decoded): P
     const enlarge = scalable ? Math.max(Math.floor(SVG_SIDE / Math.max(...own)), 1) : 1;
     const [width, height] = fitSize([own[0] * enlarge, own[1] * enlarge], Infinity, limits.maxTextureDimension2D);
     held.resize([width, height]);
-    // Browsers differ in whether a direct copy of an <img> heeds its orientation; drawing always does.
-    const direct = width === own[0] && height === own[1] && !('naturalWidth' in drawable);
+    const direct = copiesDirectly && width === own[0] && height === own[1];
     if (!direct) {
       if (scaler?.canvas.width !== width || scaler.canvas.height !== height) scaler = context2d(width, height);
       scaler.clearRect(0, 0, width, height);
@@ -139,12 +140,15 @@ function drawablePicture(recorder: Recorder, { drawable, scalable }: Decoded): P
       readingPixels(() => scaler!.getImageData(0, 0, 1, 1));
     }
     const source = direct ? drawable : scaler!.canvas;
-    readingPixels(() =>
-      queue.copyExternalImageToTexture({ source }, { texture: held.texture, premultipliedAlpha: true }, [
-        width,
-        height,
-      ]),
-    );
+    const destination = { texture: held.texture, premultipliedAlpha: true };
+    try {
+      readingPixels(() => queue.copyExternalImageToTexture({ source }, destination, [width, height]));
+    } catch (error) {
+      // Firefox copies no video or VideoFrame, but does draw them.
+      if (!direct || !(error instanceof TypeError)) throw error;
+      copiesDirectly = false;
+      upload();
+    }
     if (!live) scaler = undefined;
   }
 
