@@ -14,7 +14,7 @@ const propsOf = (page) => page.evaluate(() => view.sim.props);
 test("a view works from inside Vue's ref", async ({ page }) => {
   const count = await page.evaluate(async () => {
     main.innerHTML = '<canvas class="hero"></canvas>';
-    const held = ref(mount(main.firstChild, shaders.Boids, { props: { count: 10 }, autoplay: false }));
+    const held = vueRef(mount(main.firstChild, shaders.Boids, { props: { count: 10 }, autoplay: false }));
     await held.value.ready;
     held.value.set({ count: 20 });
     await held.value.sim.step();
