@@ -87,7 +87,7 @@ export const EXHIBITS: readonly Exhibit[] = [
       colorB: '#e0245e',
       background: PAPER,
     },
-    'A million': { count: 1_000_000, shape: 'dot', ambient: 0.35, colorA: '#5b2bd9', colorB: '#7dffd4' },
+    'A million': { count: 1_000_000, shape: 'dot', size: 2.4, ambient: 0.35, colorA: '#7a4dff', colorB: '#7dffd4' },
   }),
   exhibit(shaders.Ecosystem, {
     Reef: { count: 4000, size: 1.2 },
