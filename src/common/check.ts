@@ -18,14 +18,6 @@ function showNested(value: unknown, levels: number): string {
 
 export const possessive = (name: string): string => (name.endsWith('s') ? `${name}'` : `${name}'s`);
 
-const warned = new Set<string>();
-
-/** Logs a warning, unless the same one has been logged before. */
-export function warnOnce(message: string): void {
-  if (!warned.has(message)) console.warn(message);
-  warned.add(message);
-}
-
 export interface Bounds {
   readonly min?: number | undefined;
   readonly max?: number | undefined;

@@ -5,41 +5,19 @@ import {
   convertLabToLch,
   convertLabToRgb,
   convertLchToLab,
-  convertLrgbToRgb,
-  convertOklabToRgb,
   convertRgbToHsl,
   convertRgbToHsv,
   convertRgbToLab,
-  convertRgbToLrgb,
-  convertRgbToOklab,
 } from 'culori/fn';
+import { USUAL_SPACES, type Conversions } from './usual-spaces.ts';
 
-/** A colour by its channels' letters. One that is missing, such as the hue of a grey, is undefined. */
-export type Channels = Readonly<Record<string, number | undefined>>;
-
-/** Applied from left to right. */
-export type Conversion = readonly ((color: never) => unknown)[];
-
-export const TO_RGB: Readonly<Record<string, Conversion>> = {
-  linear: [convertLrgbToRgb],
-  oklch: [convertLchToLab, convertOklabToRgb],
-  oklab: [convertOklabToRgb],
-  hsl: [convertHslToRgb],
-  hsv: [convertHsvToRgb],
-  lch: [convertLchToLab, convertLabToRgb],
+/** Every space in which a ramp can be mixed. */
+export const ALL_SPACES: Readonly<Record<string, Conversions>> = {
+  ...USUAL_SPACES,
+  hsl: [[convertRgbToHsl], [convertHslToRgb]],
+  hsv: [[convertRgbToHsv], [convertHsvToRgb]],
+  lch: [
+    [convertRgbToLab, convertLabToLch],
+    [convertLchToLab, convertLabToRgb],
+  ],
 };
-
-const FROM_RGB: Readonly<Record<string, Conversion>> = {
-  linear: [convertRgbToLrgb],
-  oklch: [convertRgbToOklab, convertLabToLch],
-  oklab: [convertRgbToOklab],
-  hsl: [convertRgbToHsl],
-  hsv: [convertRgbToHsv],
-  lch: [convertRgbToLab, convertLabToLch],
-};
-
-export const convert = (color: unknown, steps: Conversion): Channels =>
-  steps.reduce((result, step) => step(result as never), color) as Channels;
-
-export const toRgb = (color: Channels, space: string): Channels => convert(color, TO_RGB[space]!);
-export const fromRgb = (rgb: Channels, space: string): Channels => convert(rgb, FROM_RGB[space]!);

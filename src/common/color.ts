@@ -1,6 +1,6 @@
 import { parseCss } from '#parse-css';
 import { checkChoice, show } from './check.ts';
-import { fromRgb, toRgb, type Channels } from './color-spaces.ts';
+import { convert, type Channels, type Conversions } from './usual-spaces.ts';
 
 /** Red, green, blue and alpha from 0 to 1, in sRGB as CSS writes them, not premultiplied. */
 export interface Color {
@@ -47,8 +47,8 @@ export function colorSpaceName(space: ColorSpace | number): ColorSpace {
 }
 
 /** The colour at t from 0 to 1. Hues take the short way round, and a grey borrows the other end's hue. */
-export function colorRamp(from: Color, to: Color, space: ColorSpace): (t: number) => Color {
-  const [start, end] = [from, to].map(({ x, y, z }) => fromRgb({ r: x, g: y, b: z }, space)) as [Channels, Channels];
+export function colorRamp(from: Color, to: Color, [fromRgb, toRgb]: Conversions): (t: number) => Color {
+  const [start, end] = [from, to].map(({ x, y, z }) => convert({ r: x, g: y, b: z }, fromRgb)) as [Channels, Channels];
   const channels = Object.keys({ ...start, ...end }).filter((key) => key !== 'mode');
   return (t) => {
     const mixed = channels.map((key) => {
@@ -57,7 +57,7 @@ export function colorRamp(from: Color, to: Color, space: ColorSpace): (t: number
       if (key === 'h' && Math.abs(change) > 180) change -= 360 * Math.sign(change);
       return [key, first + change * t];
     });
-    return toColor({ ...toRgb(Object.fromEntries(mixed), space), alpha: from.w + (to.w - from.w) * t });
+    return toColor({ ...convert(Object.fromEntries(mixed), toRgb), alpha: from.w + (to.w - from.w) * t });
   };
 }
 

@@ -7,3 +7,6 @@ export class Opaque {
     return 'flockwork';
   }
 }
+
+/** Makes an object literal `Opaque`. */
+export const opaque = <Type extends object>(literal: Type): Type => Object.setPrototypeOf(literal, Opaque.prototype);

@@ -1,5 +1,5 @@
 // `#parse-css` in a page or a worker, where a canvas reads colours and no parser need be shipped.
-import type { Channels } from './color-spaces.ts';
+import type { Channels } from './usual-spaces.ts';
 
 /** What only a page works out, as in Node: `currentColor`, the functions of other colours, and the system colours. */
 const FOLLOWS_PAGE =

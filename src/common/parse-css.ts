@@ -22,13 +22,17 @@ import {
   useMode,
   useParser,
 } from 'culori/fn';
-import { convert, TO_RGB, type Channels, type Conversion } from './color-spaces.ts';
+import { ALL_SPACES } from './color-spaces.ts';
+import { convert, type Channels, type Conversion } from './usual-spaces.ts';
 
 const asXyz = ({ r, g, b }: Channels): Channels => ({ x: r, y: g, z: b });
 
 /** By the names of CSS's functions, then by those of `color()`'s spaces, whose channels arrive as r, g and b. */
 const CSS_TO_RGB: Readonly<Record<string, Conversion>> = {
-  ...TO_RGB,
+  hsl: ALL_SPACES['hsl']![1],
+  lch: ALL_SPACES['lch']![1],
+  oklab: ALL_SPACES['oklab']![1],
+  oklch: ALL_SPACES['oklch']![1],
   rgb: [],
   hwb: [convertHwbToRgb],
   lab: [convertLabToRgb],

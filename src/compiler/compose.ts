@@ -1,5 +1,5 @@
 import { d, tgpu } from 'typegpu';
-import { screenShader } from '../common/gpu-layout.ts';
+import { screenShader } from '../common/screen-shader.ts';
 import type { Code } from './code.ts';
 import type { Layout } from './layout.ts';
 import type { ShaderPiece, ShaderSource } from './link.ts';

@@ -1,5 +1,5 @@
 import { d } from 'typegpu';
-import { screenShader } from '../common/gpu-layout.ts';
+import { screenShader } from '../common/screen-shader.ts';
 import type { Kernel } from '../compiler/kernel.ts';
 import type { Layout } from '../compiler/layout.ts';
 import { EVERY_SLOT } from '../compiler/passes.ts';

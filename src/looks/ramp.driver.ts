@@ -1,7 +1,9 @@
 import { colorRamp, colorSpaceName, type Color } from '../common/color.ts';
+import { USUAL_SPACES } from '../common/usual-spaces.ts';
 import type { Formula } from '../program/formula.ts';
 import type { Resource } from '../program/program.ts';
 import type { Driver, DriverContext } from '../runtime/driver.ts';
+import type { Extras } from '../runtime/with-extras.ts';
 
 export const RAMP_SEGMENTS = 64;
 
@@ -22,9 +24,11 @@ export function rampDriver(context: DriverContext, { table, space, ends }: Confi
     return { x, y, z, w };
   };
   return {
+    needsExtras: (assumed) => !USUAL_SPACES[colorSpaceName(context.inputs.get(space, assumed))],
     run() {
       if (!watch.update()) return;
-      const ramp = colorRamp(colorAt(0), colorAt(4), colorSpaceName(watch.value[8]!));
+      const spaces = (context.extras() as Extras | undefined)?.ALL_SPACES ?? USUAL_SPACES;
+      const ramp = colorRamp(colorAt(0), colorAt(4), spaces[colorSpaceName(watch.value[8]!)]!);
       for (let stop = 0; stop <= RAMP_SEGMENTS; stop++)
         uniform.f32.set(Object.values(ramp(stop / RAMP_SEGMENTS)), stop * 4);
       uniform.changed();

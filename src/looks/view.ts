@@ -1,6 +1,6 @@
 import { d } from 'typegpu';
 import { possessive } from '../common/check.ts';
-import { screenShader } from '../common/gpu-layout.ts';
+import { screenShader } from '../common/screen-shader.ts';
 import { numberParam, type Feature, type ParamSource, type StepSource } from '../compiler/feature.ts';
 import type { Tunable, Value } from '../compiler/graph.ts';
 import { fixedKernel } from '../compiler/kernel.ts';

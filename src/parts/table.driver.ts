@@ -3,6 +3,7 @@ import { maxStorageBytes } from '../common/device.ts';
 import type { Formula } from '../program/formula.ts';
 import type { Resource } from '../program/program.ts';
 import type { Driver, DriverContext } from '../runtime/driver.ts';
+import { external } from '../runtime/externals.ts';
 
 /** Numbers on the CPU that kernels can read. They are uploaded when `data` is another array, or `version` changes. */
 export interface Table {
@@ -73,7 +74,7 @@ export function tableDriver(context: DriverContext, config: Config): Driver {
       if (old?.data !== data || old.version !== version || old.at !== at) put(data, at);
     });
     placed = next;
-    if (first < last) context.external(config.buffer.key).write(numbers, first, last);
+    if (first < last) external(context, config.buffer.key).write(numbers, first, last);
   }
 
   return {

@@ -1,4 +1,4 @@
-import { Engine } from './engine.ts';
+import type { Engine } from './engine.ts';
 
 /** Where one column lies on the GPU. The buffer has STORAGE, VERTEX and COPY_SRC usage; only read it. */
 export interface ColumnBuffer {

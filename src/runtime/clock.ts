@@ -7,21 +7,23 @@ export function ticksPerBatch(agents: number): number {
 }
 
 /** Turns the uneven time between frames into whole ticks, and the fraction left over. */
-export class FixedStep {
-  readonly #rate: number;
+export interface FixedStep {
   /** Ticks still to be shown of the latest one that ran: from 0 up to 1. */
-  lag = 0;
-
-  constructor(ticksPerSecond: number) {
-    this.#rate = ticksPerSecond;
-  }
-
+  lag: number;
   /** The ticks to run so that the state is just past the moment `seconds` later. */
-  advance(seconds: number): number {
-    const due = Math.min(seconds, Math.max(MAX_CATCH_UP, 1 / this.#rate)) * this.#rate - this.lag;
-    // Rounding must not add a tick when frames and ticks are in step.
-    const ticks = Math.max(Math.ceil(due - 1e-6), 0);
-    this.lag = Math.max(ticks - due, 0);
-    return ticks;
-  }
+  advance(seconds: number): number;
+}
+
+export function fixedStep(tickRate: number): FixedStep {
+  const clock: FixedStep = {
+    lag: 0,
+    advance(seconds) {
+      const due = Math.min(seconds, Math.max(MAX_CATCH_UP, 1 / tickRate)) * tickRate - clock.lag;
+      // Rounding must not add a tick when frames and ticks are in step.
+      const ticks = Math.max(Math.ceil(due - 1e-6), 0);
+      clock.lag = Math.max(ticks - due, 0);
+      return ticks;
+    },
+  };
+  return clock;
 }

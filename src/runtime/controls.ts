@@ -1,243 +1,248 @@
 import { show } from '../common/check.ts';
 import type { AnyProps, PropValues } from '../common/props.ts';
-import type { InputName } from '../program/formula.ts';
-import type { Child, Controlled, Engine } from './engine.ts';
+import { fixedStep, type FixedStep } from './clock.ts';
+import type { Controlled, Engine } from './engine.ts';
 import { bytesOf } from './extent.ts';
-import { LoadedProgram } from './loaded-program.ts';
-import { TaskQueue } from './queue.ts';
+import type { ReadInput } from './inputs.ts';
+import { loadProgram, type LoadedProgram } from './loaded-program.ts';
+import { createQueue } from './queue.ts';
 import type { Simulation } from './simulation.ts';
 
 /** Props with the program that they compile to. */
 export type Configuration = Pick<Controlled, 'props' | 'program'>;
 
-/** Tells a change that is still loading that a later one sets these keys again. */
-type Replace = (keys: readonly string[]) => void;
+/** A task that `ticks` may change the agents. One that `looks` only draws or reads. */
+export type TaskKind = 'ticks' | 'looks';
 
-/** The key under which a new child replaces one that is loading. No prop can have it. */
-const CHILD = '';
+/** Tells a change that is still loading that a later one sets these keys again. */
+export type Replace = (keys: readonly string[]) => void;
 
 /**
  * Brings calls to an engine in order. A change of props that needs a compile or more memory waits
  * its turn here while frames carry on, then lands whole or not at all.
  */
-export class Controls {
+export interface Controls {
   readonly engine: Engine;
   readonly simulation: Simulation;
-  readonly #queue = new TaskQueue();
-  /** How many changes of props are in the queue, and how many other tasks. */
-  #changes = 0;
-  #tasks = 0;
+  readonly clock: FixedStep;
+  destroyed?: boolean;
   /** The changes that are loading something which no tick is waiting for. */
-  readonly #replaceable = new Set<Replace>();
+  readonly replaceable: Set<Replace>;
   /** Puts a child that is loading into the queue, once a later call must wait for it. */
-  #queueChild: (() => void) | undefined;
-  /** Set while ticks are recorded, which may call the user's functions. */
-  #recording = false;
-  #afterRecording: (() => void) | undefined;
+  queueChild?: (() => void) | undefined;
+  /** Set while a call waits for the extras. Later calls are made after it. */
+  fetching?: Promise<unknown> | undefined;
   /** The latest change, as it will be once it has landed. */
-  #requested: Configuration;
-  #failure: Error | undefined;
-  #destroyed = false;
-
-  constructor(engine: Engine, simulation: Simulation) {
-    this.engine = engine;
-    this.simulation = simulation;
-    this.#requested = engine.requested;
-  }
-
-  get destroyed(): boolean {
-    return this.#destroyed;
-  }
-
-  get props(): PropValues {
-    return this.#latest.props;
-  }
-
-  get #latest(): Configuration {
-    return this.#changes > 0 ? this.#requested : this.engine.requested;
-  }
-
+  latest(): Configuration;
   /** Throws if the simulation or its device is gone, or once if a change failed in the background. */
-  check(): void {
-    if (this.#destroyed) throw new Error(`This ${this.engine.name} simulation was destroyed. Create another.`);
-    this.engine.recorder.checkDevice();
-    const failure = this.#failure;
-    this.#failure = undefined;
-    if (failure) throw failure;
-  }
-
-  /** Runs a task after all earlier calls. One that `ticks` may change the agents; one that `looks` only draws or reads. */
-  run<Result>(kind: 'ticks' | 'looks', task: () => Result | Promise<Result>): Promise<Result> {
-    this.#queueChild?.();
-    if (kind === 'ticks') this.#replaceable.clear();
-    return this.#add(() => {
-      this.check();
-      if (kind === 'ticks') this.engine.store.rows.sorted = undefined;
-      return task();
-    });
-  }
-
+  check(): void;
+  /** Makes a call now, unless an earlier one is waiting for the extras. */
+  inOrder<Result>(call: () => Promise<Result>): Promise<Result>;
+  /** Sets `engine.extras`. Gives a promise only if they have to be fetched first. */
+  fetchExtras(): Promise<unknown> | undefined;
+  /** Puts a task into the queue, with no checks. */
+  add<Result>(task: () => Result | Promise<Result>): Promise<Result>;
+  /** Runs a task after all earlier calls. */
+  run<Result>(kind: TaskKind, task: () => Result | Promise<Result>): Promise<Result>;
+  /** Looks at the state once earlier calls have landed. Later calls need not wait for the answer. */
+  observe<Result>(look: () => Promise<Result>, kind?: TaskKind, previews?: boolean): Promise<Result>;
   /** A change that cannot fail. It need not wait for props that are loading, unless a task lies between. */
-  command(apply: () => void): void {
-    if (this.#tasks === 0 && !this.#recording) apply();
-    else void this.#add(apply);
-  }
-
-  /** Calls that the user's functions make between this and `endRecording` wait until then. */
-  beginRecording(): void {
-    if (this.#recording)
-      throw new Error(`${this.engine.name} was advanced from inside one of its own ticks. Call it outside.`);
-    this.#queue.hold((this.#recording = true));
-  }
-
-  /** What was recorded before an error is submitted too, since the engine has counted it. */
-  endRecording(): void {
-    this.engine.recorder.submit();
-    this.#recording = false;
-    this.#afterRecording?.();
-    this.#queue.hold(false);
-  }
-
-  /**
-   * Takes up a child once it has loaded. Frames and changes of props carry on meanwhile. Later tasks wait for it, if it
-   * is `ordered`, until another child replaces it with no tick between.
-   */
-  async setChild(loading: Promise<Child | null>, ordered: boolean): Promise<void> {
-    for (const replace of this.#replaceable) replace([CHILD]);
-    let abandon!: () => void;
-    const abandoned = new Promise<undefined>((resolve) => (abandon = () => resolve(undefined)));
-    const replace: Replace = (keys) => {
-      if (keys.includes(CHILD)) abandon();
-    };
-    const outcome = Promise.race([abandoned, loading]).finally(() => this.#replaceable.delete(replace));
-    const apply = (child: Child | null | undefined): void => {
-      if (child === undefined) loading.then((unused) => unused?.destroy()).catch(() => {});
-      else if (this.#destroyed) child?.destroy();
-      else this.engine.setChild(child);
-    };
-    let queued: Promise<void> | undefined;
-    const enqueue = (): void => {
-      this.#queueChild = undefined;
-      queued = this.#add(() => outcome.then(apply, () => {}));
-    };
-    this.#replaceable.add(replace);
-    this.#queueChild = ordered ? enqueue : undefined;
-    try {
-      const child = await outcome;
-      if (!queued) this.command(() => apply(child));
-    } catch (error) {
-      if (!this.#destroyed) throw error;
-    } finally {
-      if (this.#queueChild === enqueue) this.#queueChild = undefined;
-    }
-    await queued;
-  }
-
-  set(given: AnyProps): void {
-    if (this.#destroyed) this.check();
-    const base = this.#latest;
-    const next = this.configure(base, given);
-
-    // An image that is replaced before any tick could use it is not waited for: it may never come.
-    for (const replace of this.#replaceable) replace(Object.keys(given));
-    this.#requested = next;
-
-    // These are copies, where the caller's own objects could change.
-    let changes = Object.fromEntries(
-      Object.entries(given).map(([key, value]) => [key, value === undefined ? value : next.props.given[key]]),
-    );
-    let planned: Configuration | undefined = next;
-    let interrupt = (): void => {};
-    const replace = (keys: readonly string[]): void => {
-      const abandoned = keys.filter((key) => key in changes && next.props.isLoading(key));
-      if (abandoned.length === 0) return;
-      changes = Object.fromEntries(Object.entries(changes).filter(([key]) => !abandoned.includes(key)));
-      if (!Object.keys(changes).some((key) => next.props.isLoading(key))) this.#replaceable.delete(replace);
-      planned = undefined;
-      interrupt();
-    };
-    const apply = (): Promise<void> | undefined => {
-      if (this.#destroyed) return undefined;
-      const present = this.engine.requested;
-      // What this change was built on may have failed, or have been replaced by a restore.
-      const wanted = (present.props === base.props && planned) || this.configure(present, changes);
-      const loading = wanted.props.load();
-      const grows = this.countOf(wanted) > Math.max(this.engine.capacity, this.countOf(present));
-      if (wanted.program === present.program && !grows && !loading) {
-        this.land(wanted);
-        return undefined;
-      }
-      const interrupted = new Promise<'interrupted'>((resolve) => (interrupt = () => resolve('interrupted')));
-      return Promise.race([interrupted, loading]).then((outcome) =>
-        outcome === 'interrupted' ? apply() : this.prepare(wanted, this.countOf(wanted)).then(() => this.land(wanted)),
-      );
-    };
-    const fail = (error: unknown): void => void (this.#failure = error as Error);
-    const task = (): Promise<void> | void => {
-      try {
-        return apply()?.catch(fail);
-      } catch (error) {
-        return fail(error);
-      }
-    };
-    if (Object.keys(given).some((key) => next.props.isLoading(key))) this.#replaceable.add(replace);
-    this.#changes++;
-    void this.#queue.add(task, () => (this.#changes--, this.#replaceable.delete(replace)));
-  }
-
-  compile({ get, given }: PropValues): LoadedProgram | null {
-    const { name, settings } = this.engine;
-    const compiled = this.simulation.compile(name, { getCpuValue: get, tier: settings.tier }, given);
-    return compiled && new LoadedProgram(this.engine, compiled);
-  }
-
+  command(apply: () => void): void;
+  /** Submits whatever `record` records, even if it throws. Calls that the user's functions make meanwhile wait for its end. */
+  submitting<Result>(record: () => Result): Result;
+  set(given: AnyProps): void;
+  compile(props: PropValues): LoadedProgram | null;
   /** Checks changes to a configuration, and compiles again if they call for it. */
-  configure(base: Configuration, changes: AnyProps): Configuration {
+  configure(base: Configuration, changes: AnyProps): Configuration;
+  /** The count that a configuration will ask for, going by its props. */
+  countOf(configuration: Configuration): number;
+  /** Waits for props to load and pipelines to compile, and sets memory aside. */
+  prepare(configuration: Configuration, count: number): Promise<void>;
+  /** A tick that is being recorded is finished first. */
+  destroy(): void;
+}
+
+export function createControls(engine: Engine, simulation: Simulation): Controls {
+  const { name, recorder, store, settings } = engine;
+  const queue = createQueue();
+  const replaceable = new Set<Replace>();
+  /** How many changes of props are in the queue, and how many other tasks. */
+  let changesQueued = 0;
+  let tasksQueued = 0;
+  /** Set while ticks are recorded, which may call the user's functions. */
+  let recording = false;
+  let requested: Configuration;
+  let failure: unknown;
+
+  const latest = (): Configuration => (changesQueued ? requested : engine.requested);
+  const inOrder: Controls['inOrder'] = (call) => controls.fetching?.then(call) ?? call();
+
+  function add<Result>(task: () => Result | Promise<Result>): Promise<Result> {
+    tasksQueued++;
+    return queue.add(task, () => tasksQueued--);
+  }
+
+  function check(): void {
+    if (controls.destroyed) throw new Error(`This ${name} simulation was destroyed. Create another.`);
+    recorder.checkDevice();
+    const error = failure;
+    failure = undefined;
+    if (error) throw error;
+  }
+
+  function fetchExtras(): Promise<unknown> | undefined {
+    const found = engine.extras ?? simulation.extras();
+    if (found instanceof Promise) return found.then((extras: object) => (engine.extras = extras));
+    engine.extras = found;
+    return undefined;
+  }
+
+  const run: Controls['run'] = (kind, task) =>
+    inOrder(() => {
+      controls.queueChild?.();
+      if (kind === 'ticks') replaceable.clear();
+      return add(() => {
+        check();
+        if (kind === 'ticks') store.rows.sorted = undefined;
+        return task();
+      });
+    });
+
+  function submitting<Result>(record: () => Result): Result {
+    if (recording) throw new Error(`${name} was advanced from inside one of its own ticks. Call it outside.`);
+    queue.hold((recording = true));
+    try {
+      return record();
+    } finally {
+      // What was recorded before an error is submitted too, since the engine has counted it.
+      recorder.submit();
+      recording = false;
+      if (controls.destroyed) destroy();
+      queue.hold(false);
+    }
+  }
+
+  function compile({ get, given }: PropValues): LoadedProgram | null {
+    const compiled = simulation.compile(name, { getCpuValue: get, tier: settings.tier }, given);
+    return compiled && loadProgram(engine, compiled);
+  }
+
+  function configure(base: Configuration, changes: AnyProps): Configuration {
     const props = base.props.with(changes);
-    const next = { props, program: base.props.recompilesFor(props) ? this.compile(props) : base.program };
-    next.program?.checkCount(this.countOf(next));
+    const next = { props, program: base.props.recompilesFor(props) ? compile(props) : base.program };
+    next.program?.checkCount(countOf(next));
     return next;
   }
 
-  /** The count that a configuration will ask for, going by its props. */
-  countOf({ props, program }: Configuration): number {
-    const [width, height] = this.engine.requested.size;
-    const assumed = (input: InputName): unknown =>
-      input === 'aspect' ? width / height : props.get(input.slice('prop.'.length));
-    return program?.inputs.get('expectedCount', assumed) ?? 0;
+  /** The inputs as they will be under these props. */
+  function assuming(props: PropValues): ReadInput {
+    const [width, height] = engine.requested.size;
+    return (input) => (input === 'aspect' ? width / height : props.get(input.slice('prop.'.length)));
   }
 
-  /** Waits for props to load and pipelines to compile, and sets memory aside. */
-  async prepare({ props, program }: Configuration, count: number): Promise<void> {
-    const { engine } = this;
-    await Promise.all([props.load(), program?.compile(count, engine)]);
-    if (!program || this.#destroyed) return;
-    const memory = engine.memoryFor(program, count, engine.requested.size);
-    const reserved = await engine.store.reserve(memory.buffers, memory);
-    if (this.#destroyed) engine.store.destroy();
+  const countOf = ({ props, program }: Configuration): number =>
+    program?.inputs.get('expectedCount', assuming(props)) ?? 0;
+
+  function extrasFor({ props, program }: Configuration): Promise<unknown> | undefined {
+    return program?.drivers.some((driver) => driver.needsExtras?.(assuming(props))) ? fetchExtras() : undefined;
+  }
+
+  async function prepare(wanted: Configuration, count: number): Promise<void> {
+    const { props, program } = wanted;
+    const [width, height] = engine.requested.size;
+    const compiled = program?.compile(count, engine.draws ? width * height : undefined, engine.format);
+    await Promise.all([props.load(), extrasFor(wanted), compiled]);
+    if (!program || controls.destroyed) return;
+    const memory = engine.memoryFor(program, count);
+    const reserved = await store.reserve(memory.buffers, memory);
+    if (controls.destroyed) store.destroy();
     if (reserved) return;
     const mebibytes = Math.ceil(memory.buffers.reduce((total, spec) => total + bytesOf(spec, memory), 0) / 2 ** 20);
     throw new RangeError(
-      `The GPU has no room for the ${mebibytes} MiB that ${engine.name} needs for ${show(count)} agents. Lower the count.`,
+      `The GPU has no room for the ${mebibytes} MiB that ${name} needs for ${show(count)} agents. Lower the count.`,
     );
   }
 
-  /** Takes effect at the next tick. */
-  land({ props, program }: Configuration): void {
-    this.engine.request({ props, program });
+  function set(given: AnyProps): void {
+    if (controls.destroyed) check();
+    const base = latest();
+    const next = configure(base, given);
+    // An image that is replaced before any tick could use it is not waited for: it may never come.
+    for (const replace of replaceable) replace(Object.keys(given));
+    requested = next;
+
+    // These are copies, where the caller's own objects could change.
+    const changes: AnyProps = {};
+    for (const key of Object.keys(given)) changes[key] = given[key] === undefined ? undefined : next.props.given[key];
+    let planned: Configuration | undefined = next;
+    let interrupt: (() => void) | undefined;
+    function replace(keys: readonly string[]): void {
+      for (const key of keys) {
+        if (!(key in changes && next.props.isLoading(key))) continue;
+        delete changes[key];
+        planned = undefined;
+        interrupt?.();
+      }
+    }
+    function apply(): Promise<void> | void {
+      if (controls.destroyed) return;
+      const present = engine.requested;
+      // What this change was built on may have failed, or have been replaced by a restore.
+      const wanted = (present.props === base.props && planned) || configure(present, changes);
+      const loading = wanted.props.load() ?? extrasFor(wanted);
+      const grows = countOf(wanted) > Math.max(engine.capacity, countOf(present));
+      if (wanted.program === present.program && !grows && !loading) return engine.request(wanted);
+      const interrupted = new Promise<true>((resolve) => (interrupt = () => resolve(true)));
+      return Promise.race([interrupted, loading]).then((outcome) =>
+        outcome === true ? apply() : prepare(wanted, countOf(wanted)).then(() => engine.request(wanted)),
+      );
+    }
+    const fail = (error: unknown): void => void (failure = error);
+    function task(): Promise<void> | void {
+      try {
+        return apply()?.catch(fail);
+      } catch (error) {
+        fail(error);
+      }
+    }
+    if (Object.keys(given).some((key) => next.props.isLoading(key))) replaceable.add(replace);
+    changesQueued++;
+    void inOrder(() => queue.add(task, () => (changesQueued--, replaceable.delete(replace))));
   }
 
-  /** A tick that is being recorded is finished first. */
-  destroy(): void {
-    this.#destroyed = true;
-    this.#afterRecording = this.#recording ? () => this.destroy() : undefined;
-    if (this.#recording) return;
-    this.engine.destroy();
-    this.engine.recorder.destroy();
+  function destroy(): void {
+    controls.destroyed = true;
+    if (recording) return;
+    engine.destroy();
+    recorder.destroy();
   }
 
-  #add<Result>(task: () => Result | Promise<Result>): Promise<Result> {
-    this.#tasks++;
-    return this.#queue.add(task, () => this.#tasks--);
-  }
+  const controls: Controls = {
+    engine,
+    simulation,
+    clock: fixedStep(settings.tickRate),
+    replaceable,
+    latest,
+    check,
+    inOrder,
+    fetchExtras,
+    add,
+    run,
+    async observe(look, kind = 'looks', previews) {
+      const [answer] = await run(kind, () => submitting(() => (engine.settle(false, previews), [look()] as const)));
+      return answer;
+    },
+    command(apply) {
+      if (tasksQueued || recording || controls.fetching) void inOrder(() => add(apply));
+      else apply();
+    },
+    submitting,
+    set,
+    compile,
+    configure,
+    countOf,
+    prepare,
+    destroy,
+  };
+  return controls;
 }

@@ -1,10 +1,11 @@
 import { checkDevice, checkKeys } from '../common/check.ts';
+import { copyData } from '../common/json.ts';
+import type { Controls } from './controls.ts';
 import { checkDefinition, type Definition } from './definition.ts';
-import { Recorder } from './gpu/recorder.ts';
-import { RunningSim } from './running-sim.ts';
+import { openSim } from './running-sim.ts';
 import { checkPixelRatio, checkSize, settingsOf, SIM_OPTIONS } from './settings.ts';
 import type { Sim, SimOptions } from './sim.ts';
-import { startSimulation } from './start.ts';
+import { withExtras } from './with-extras.ts';
 
 /**
  * Runs a definition on a device. It touches no DOM, so it works in a page, a worker and Node.
@@ -27,17 +28,11 @@ export async function createSim<Props>(
 
   const { props = {}, child = null, target } = options;
   const pixelRatio = checkPixelRatio(options.pixelRatio ?? 1);
-  const recorder = new Recorder(device);
-  try {
-    const controls = await startSimulation(
-      { recorder, settings, size, pixelRatio, format: target?.format },
-      checked,
-      props,
-      child,
-    );
-    return new RunningSim(controls, target) as unknown as Sim<Props>;
-  } catch (error) {
-    recorder.destroy();
-    throw error;
-  }
+  // The caller may change raw pixels while the extras are fetched.
+  const isRaw = typeof child === 'object' && child !== null && 'data' in child;
+  const source = isRaw ? { width: child.width, height: child.height, data: copyData(child.data) } : child;
+  // With the extras at hand from the start, no call has to wait for them while `advance` runs ahead.
+  const meanwhile = (controls: Controls): unknown =>
+    withExtras(checked.simulation, (extras) => extras.giveFirstChild(controls, source));
+  return openSim(device, checked, props, { settings, size, pixelRatio }, target, meanwhile) as Promise<Sim<Props>>;
 }

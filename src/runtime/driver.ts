@@ -1,12 +1,12 @@
 import type { PropContext } from '../common/props.ts';
 import type { Pass, Program } from '../program/program.ts';
 import type { SimStats } from './commands.ts';
-import { ExternalSlot } from './externals.ts';
-import { Frame } from './frame.ts';
-import { Recorder } from './gpu/recorder.ts';
-import { Uniform } from './gpu/uniform.ts';
-import { Inputs } from './inputs.ts';
+import type { Frame } from './frame.ts';
+import type { Recorder } from './gpu/recorder.ts';
+import type { Uniform } from './gpu/uniform.ts';
+import type { Inputs, ReadInput } from './inputs.ts';
 import type { Progress } from './progress.ts';
+import type { Externals } from './resources.ts';
 import type { RowOrder } from './store.ts';
 
 /** A command or a read-out. It records its GPU work before it returns. */
@@ -23,6 +23,8 @@ export interface Driver {
   isIdle?(): boolean;
   /** The first frame waits for it, as for an image to load. It must not reject. */
   readonly ready?: Promise<unknown>;
+  /** Whether it needs the module `extras.ts` for the props that `assumed` gives. They take effect once that is there. */
+  needsExtras?(assumed: ReadInput): boolean;
   /** By the name of the `Sim` method that they answer, or of what such a method asks for. */
   readonly commands?: Readonly<Record<string, Command>>;
   /** Its share of `sim.stats()`. */
@@ -45,7 +47,10 @@ export interface DriverContext {
   /** A buffer is replaced when it grows, so ask for it at each use. A column's rows are in the order of their ids. */
   buffer(key: string): GPUBuffer;
   uniform(key: string): Uniform;
-  external(key: string): ExternalSlot;
+  /** Fill them through `external`. */
+  readonly externals: Externals;
+  /** The module `extras.ts`, if a driver's `needsExtras` has asked for it. */
+  extras(): object | undefined;
   /** Gives a function that records these passes. */
   passes(passes: readonly Pass[]): () => void;
 }

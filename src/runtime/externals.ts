@@ -1,6 +1,7 @@
 import type { Size } from '../common/frame.ts';
-import type { GpuResource, Slot } from './gpu/pass.ts';
-import { Recorder } from './gpu/recorder.ts';
+import type { DriverContext } from './driver.ts';
+import type { GpuResource } from './gpu/pass.ts';
+import type { Recorder } from './gpu/recorder.ts';
 
 /** What can fill an external. A typed array becomes a storage buffer; give a new array to change it. */
 export type External =
@@ -12,8 +13,18 @@ export type External =
   | Uint32Array<ArrayBuffer>
   | Int32Array<ArrayBuffer>;
 
+/** The binding of that key, for a driver to fill. */
+export function external({ externals, recorder }: DriverContext, key: string): ExternalSlot {
+  if (!externals.has(key)) externals.set(key, new ExternalSlot(recorder, key));
+  return externals.get(key) as ExternalSlot;
+}
+
+export function bindExternal(context: DriverContext, key: string, given: External): void {
+  external(context, key).bind(given);
+}
+
 /** A binding that a driver fills: with a resource of the user's, or with data from the CPU. It is unset until then. */
-export class ExternalSlot implements Slot {
+class ExternalSlot {
   current!: GpuResource;
   readonly #recorder: Recorder;
   readonly #label: string;

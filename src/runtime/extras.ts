@@ -1,6 +1,7 @@
-// The parts of the runtime that most pages never use. A definition brings them: see `Simulation.extras`.
-export { stillOf } from '../common/image/still.ts';
-export { pictureChild } from './picture-child.ts';
-export { queryAgents } from './query-agents.ts';
-export { loadAgents, prepareRestore } from './replace.ts';
-export { parseSnapshot, sealSnapshot } from './snapshot.ts';
+// The parts of the runtime that a page which only plays an effect never uses. A definition brings them: see `Simulation.extras`.
+export { ALL_SPACES } from '../common/color-spaces.ts';
+export { adapt } from './adaptive.ts';
+export { showFallback } from './fallback.ts';
+export { METHODS } from './methods.ts';
+export { giveFirstChild } from './open-child.ts';
+export { sealSnapshot } from './snapshot.ts';

@@ -19,8 +19,10 @@ const OPERATIONS: Partial<Record<Operator, Operation>> = {
   place: (x: number, y: number, z: number) => ({ x, y, z }),
   finite: (value: unknown, what: string) =>
     checkNumber(what, typeof value === 'boolean' ? Number(value) : value, F32_RANGE),
-  poll: (value: unknown) => value,
 };
+
+/** What a `poll` reads, so that a watch can tell that it took place. */
+export const POLL = 'runtime.poll';
 
 /** `read` gives the value of an input. */
 export function evaluate(formula: Formula, read: (input: InputName) => unknown): unknown {
@@ -29,16 +31,9 @@ export function evaluate(formula: Formula, read: (input: InputName) => unknown):
   if ('constant' in formula) return formula.constant;
   const operator = formula[0];
   if (operator === 'if') return evaluate(formula[evaluate(formula[1]!, read) ? 2 : 3]!, read);
+  if (operator === 'poll') return (read(POLL), evaluate(formula[1]!, read));
   const operation = typeof operator === 'string' ? (OPERATIONS[operator] ?? Math[operator as 'min']) : operator;
   const operands = Array<unknown>(formula.length - 1);
   for (let at = 1; at < formula.length; at++) operands[at - 1] = evaluate(formula[at] as Formula, read);
   return (operation as (...given: unknown[]) => unknown)(...operands);
-}
-
-/** The inputs that a formula names, and `'poll'` if it must be evaluated every time. */
-export function inputsOf(formula: Formula): (InputName | 'poll')[] {
-  if (typeof formula === 'string') return [formula];
-  if (typeof formula === 'number' || 'constant' in formula) return [];
-  const [operator, ...operands] = formula;
-  return [...(operator === 'poll' ? [operator] : []), ...operands.flatMap(inputsOf)];
 }

@@ -1,123 +1,85 @@
 import type { Formula, InputName } from '../program/formula.ts';
 import type { Program } from '../program/program.ts';
-import { evaluate, inputsOf } from './formula.ts';
+import { evaluate, POLL } from './formula.ts';
 
-/** An input that is set from outside, with the revision at which it last changed. */
-interface Cell {
-  value: unknown;
-  revision: number;
-}
+export type ReadInput = (input: InputName) => unknown;
 
-/** The values that the runtime and drivers set. They outlive a recompile. */
-export class InputStore {
-  /** Counts the changes. */
-  revision = 0;
-  readonly #cells = new Map<InputName, Cell>();
-
-  cell(input: InputName): Cell {
-    let cell = this.#cells.get(input);
-    if (!cell) this.#cells.set(input, (cell = { value: undefined, revision: 0 }));
-    return cell;
-  }
-
-  set(input: InputName, value: unknown): void {
-    const cell = this.cell(input);
-    if (cell.value === value) return;
-    cell.value = value;
-    cell.revision = ++this.revision;
-  }
-}
-
-/** The value of a formula, which is evaluated again only when an input that it reads has changed. */
+/** The value of a formula, which is evaluated again only when an input that it read has changed. */
 export interface Watch<Result = number> {
   /** Brings `value` up to date, and gives whether it changed. The first call always gives true. */
   update(): boolean;
   readonly value: Result;
 }
 
-/** The inputs as one Program sees them: those in the store, and those that it defines by formulas. */
-export class Inputs {
-  readonly #store: InputStore;
-  readonly #defined: Program['inputs'];
-
-  constructor(store: InputStore, defined: Program['inputs']) {
-    this.#store = store;
-    this.#defined = defined;
-  }
-
-  set(input: InputName, value: unknown): void {
-    this.#store.set(input, value);
-  }
-
+/** The inputs as one Program sees them: those that are set, and those that it defines by formulas. */
+export interface Inputs {
+  set(input: InputName, value: unknown): void;
   /** Evaluates a formula now. `assumed` replaces inputs, in order to ask about a state that is not in force. */
-  get<Result = number>(formula: Formula, assumed?: (input: InputName) => unknown): Result {
-    return evaluate(formula, assumed ? this.#reader(assumed) : this.#read) as Result;
-  }
+  get<Result = number>(formula: Formula, assumed?: ReadInput): Result;
+  watch<Result = number>(formula: Formula): Watch<Result>;
+  /** Several formulas, whose values are in one array that is reused. */
+  watchAll(formulas: readonly Formula[]): Watch<readonly number[]>;
+}
 
-  watch<Result = number>(formula: Formula): Watch<Result> {
-    const names = this.#sources(formula, new Set());
-    const polls = names.delete('poll');
-    const cells = [...(names as Set<InputName>)].map((name) => this.#store.cell(name));
-    let seen = -1;
-    const isStale = (): boolean => {
-      for (let index = 0; index < cells.length; index++) if (cells[index]!.revision > seen) return true;
-      return polls || seen < 0;
-    };
-    const watch = {
+/** `values` are those that the runtime and drivers set. They outlive a recompile. */
+export function createInputs(values: Map<InputName, unknown>, defined: Program['inputs']): Inputs {
+  // NaN differs from itself, so whatever has read it is always out of date.
+  values.set(POLL, NaN);
+
+  function reader(stored: ReadInput): ReadInput {
+    const read: ReadInput = (input) => (defined[input] === undefined ? stored(input) : evaluate(defined[input], read));
+    return read;
+  }
+  const readValues = reader((input) => values.get(input));
+
+  function watch<Result>(formula: Formula): Watch<Result> {
+    // The inputs that it has ever read, each with its value at the latest evaluation.
+    const names: InputName[] = [];
+    const seen: unknown[] = [];
+    const read = reader((input) => {
+      if (!names.includes(input)) names.push(input);
+      return values.get(input);
+    });
+    let first = true;
+    const watched = {
       value: undefined as Result,
-      update: (): boolean => {
-        if (!isStale()) return false;
-        const value = this.get<Result>(formula);
-        const changed = seen < 0 || value !== watch.value;
-        seen = this.#store.revision;
-        watch.value = value;
+      update(): boolean {
+        let stale = first;
+        for (let index = 0; index < names.length; index++) stale ||= values.get(names[index]!) !== seen[index];
+        if (!stale) return false;
+        const value = evaluate(formula, read) as Result;
+        for (let index = 0; index < names.length; index++) seen[index] = values.get(names[index]!);
+        const changed = first || value !== watched.value;
+        first = false;
+        watched.value = value;
         return changed;
       },
     };
-    return watch;
+    return watched;
   }
 
-  /** Several formulas, whose values are in one array that is reused. */
-  watchAll(formulas: readonly Formula[]): Watch<readonly number[]> {
-    const watches = formulas.map((formula) => this.watch(formula));
-    const value = formulas.map(() => NaN);
-    // It stays set if a formula throws, so that the change of an earlier one is not lost.
-    let changed = true;
-    const [store, polls] = [this.#store, this.#sources(['max', ...formulas], new Set()).has('poll')];
-    let seen = -1;
-    return {
-      value,
-      update() {
-        if (seen === store.revision && !polls) return false;
-        for (let index = 0; index < watches.length; index++) {
-          if (!watches[index]!.update()) continue;
-          value[index] = watches[index]!.value;
-          changed = true;
-        }
-        seen = store.revision;
-        const result = changed;
-        changed = false;
-        return result;
-      },
-    };
-  }
-
-  readonly #read = this.#reader((input) => this.#store.cell(input).value);
-
-  #reader(stored: (input: InputName) => unknown): (input: InputName) => unknown {
-    const read = (input: InputName): unknown => {
-      const formula = this.#defined[input];
-      return formula === undefined ? stored(input) : evaluate(formula, read);
-    };
-    return read;
-  }
-
-  #sources(formula: Formula, found: Set<InputName | 'poll'>): Set<InputName | 'poll'> {
-    for (const name of inputsOf(formula)) {
-      const defined = this.#defined[name as InputName];
-      if (defined === undefined) found.add(name);
-      else this.#sources(defined, found);
-    }
-    return found;
-  }
+  return {
+    set: (input, value) => void values.set(input, value),
+    get: (formula, assumed) => evaluate(formula, assumed ? reader(assumed) : readValues) as never,
+    watch,
+    watchAll(formulas) {
+      const watches = formulas.map(watch<number>);
+      const value = formulas.map(() => NaN);
+      // It stays set if a formula throws, so that the change of an earlier one is not lost.
+      let changed = true;
+      return {
+        value,
+        update() {
+          for (let index = 0; index < watches.length; index++) {
+            if (!watches[index]!.update()) continue;
+            value[index] = watches[index]!.value;
+            changed = true;
+          }
+          const result = changed;
+          changed = false;
+          return result;
+        },
+      };
+    },
+  };
 }

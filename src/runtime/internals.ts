@@ -1,4 +1,4 @@
-import { Controls } from './controls.ts';
+import type { Controls } from './controls.ts';
 
 /**
  * The controls behind each `Sim` and each nested engine. Functions such as `rollout` use it, so that they need not be

@@ -11,18 +11,29 @@ import {
 } from '../common/image/decode.ts';
 import { checkRawImage, isRawImage, premultiplied, type RawImage } from '../common/image/raster.ts';
 import type { ChildFit } from './child.ts';
-import type { Child } from './engine.ts';
+import type { Engine } from './engine.ts';
 import { fitSize } from './extent.ts';
 import { Blit } from './gpu/blit.ts';
 import type { Slot } from './gpu/pass.ts';
 import type { Recorder } from './gpu/recorder.ts';
-import { SizedTexture } from './gpu/texture.ts';
+import { sizedTexture, type SizedTexture } from './gpu/texture.ts';
 
 /** The long side at which an SVG is drawn. */
 const SVG_SIDE = 2048;
 
+/** What a child is drawn by. */
+export interface Painter {
+  /** Set if it is a simulation. */
+  readonly engine?: Engine;
+  tick?(): void;
+  /** Brings `target` up to date. `blank` says that it holds nothing of this child yet. */
+  paint(target: GPUTexture, lag: number, blank: boolean): void;
+  destroy(): void;
+}
+
 /** A picture on the GPU, premultiplied. One with `refresh` can change by itself. */
-interface Picture extends Slot<GPUTextureView> {
+interface Picture {
+  readonly view: Slot<GPUTextureView>;
   readonly size: Size;
   refresh?(): void;
   destroy(): void;
@@ -32,15 +43,14 @@ export async function pictureChild(
   recorder: Recorder,
   source: ImageSource | RawImage | GPUTexture,
   fit: ChildFit,
-): Promise<Child> {
+): Promise<Painter> {
   const picture = await openPicture(recorder, source);
   const blit = new Blit(recorder, picture, 'rgba8unorm');
-  await blit.pass.pipeline.compile();
+  await blit.pass.pipeline().compile();
 
   let paintedIn = -1;
   return {
-    tick() {},
-    paint(target, _parent, _lag, blank) {
+    paint(target, _lag, blank) {
       if (!blank && (!picture.refresh || paintedIn === recorder.submits)) return;
       picture.refresh?.();
       const [width, height] = picture.size;
@@ -62,7 +72,7 @@ async function openPicture(recorder: Recorder, source: ImageSource | RawImage | 
     const { width, height, data } = premultiplied(source, recorder.device.limits.maxTextureDimension2D);
     const held = pictureTexture(recorder);
     held.resize([width, height]);
-    recorder.device.queue.writeTexture({ texture: held.texture }, data, { bytesPerRow: width * 4 }, [width, height]);
+    recorder.device.queue.writeTexture({ texture: held.texture() }, data, { bytesPerRow: width * 4 }, [width, height]);
     return held;
   }
   const known = isObject
@@ -75,8 +85,7 @@ async function openPicture(recorder: Recorder, source: ImageSource | RawImage | 
 }
 
 function pictureTexture(recorder: Recorder): SizedTexture {
-  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT;
-  return new SizedTexture(recorder, { label: 'child', format: 'rgba8unorm', usage });
+  return sizedTexture(recorder, 'child', 'rgba8unorm', GPUTextureUsage.COPY_DST);
 }
 
 function texturePicture(texture: GPUTexture): Picture {
@@ -92,7 +101,8 @@ function texturePicture(texture: GPUTexture): Picture {
       `This ${format} texture cannot be a child. Give a plain 2D one with TEXTURE_BINDING usage, such as rgba8unorm or rgba16float.`,
     );
   }
-  return { current: texture.createView(), size: [width, height], refresh() {}, destroy() {} };
+  const view = texture.createView();
+  return { view: () => view, size: [width, height], refresh() {}, destroy() {} };
 }
 
 function drawablePicture(recorder: Recorder, { drawable, scalable }: Decoded): Picture {
@@ -119,7 +129,7 @@ function drawablePicture(recorder: Recorder, { drawable, scalable }: Decoded): P
       readingPixels(() => scaler!.getImageData(0, 0, 1, 1));
     }
     const source = direct ? drawable : scaler!.canvas;
-    const destination = { texture: held.texture, premultipliedAlpha: true };
+    const destination = { texture: held.texture(), premultipliedAlpha: true };
     try {
       readingPixels(() => queue.copyExternalImageToTexture({ source }, destination, [width, height]));
     } catch (error) {

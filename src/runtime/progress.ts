@@ -16,9 +16,6 @@ export interface Progress {
   notes: Record<string, number[]>;
 }
 
-/** The rows that hold agents, in use or set aside. */
-export const rowsOf = ({ count, loaded = 0 }: Progress): number => Math.max(count, loaded);
-
 export function atStart(reseed: number): Progress {
   return { tick: 0, count: 0, asked: 0, reseed, previousPointer: null, memory: {}, notes: {} };
 }

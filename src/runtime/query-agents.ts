@@ -3,13 +3,15 @@ import type { Place } from '../common/frame.ts';
 import type { InputName } from '../program/formula.ts';
 import { agentsFrom, type AgentData } from './agent-data.ts';
 import type { Engine } from './engine.ts';
+import { findCommand } from './find-command.ts';
 import { readBuffer } from './gpu/readback.ts';
 import type { Recorder } from './gpu/recorder.ts';
 import type { CenterShift, Queried } from './query-passes.ts';
 import { checkSelection, findRows, type Query } from './query.ts';
 
 /** Answers `sim.query`. */
-export async function queryAgents({ program: context, requested, store }: Engine, query: Query): Promise<AgentData> {
+export async function queryAgents(engine: Engine, query: Query): Promise<AgentData> {
+  const { program: context, requested, store } = engine;
   checkKeys('query', 'option', query, ['near', 'radius', 'nearest', 'min', 'max', 'ids', 'columns']);
   const { columns, dims } = context?.program.agents ?? {};
   if (!context || !columns || !dims) throw new TypeError('query needs agents that have positions, and there are none.');
@@ -34,10 +36,11 @@ export async function queryAgents({ program: context, requested, store }: Engine
     recorder,
     count,
     rows: store.rows,
-    buffer: (key) => store.slot(key).current,
+    buffer: store.buffer,
     uniform: (key) => context.uniform(key),
   };
-  const shift = query.near === 'pointer' ? (context.command('viewShift')?.() as CenterShift | undefined) : undefined;
+  const shift =
+    query.near === 'pointer' ? (findCommand(engine, 'viewShift')?.() as CenterShift | undefined) : undefined;
   const [found, center] = await Promise.all([
     findRows(asTheyLie, { ...selection, shift }, nearest ? [...wanted, 'pos'] : wanted),
     shift && nearest ? shifted(recorder, selection.center!, shift) : selection.center,

@@ -1,6 +1,6 @@
 import type { DriverContext } from './driver.ts';
-import { GpuPass } from './gpu/pass.ts';
-import { Uniform } from './gpu/uniform.ts';
+import { createPass } from './gpu/pass.ts';
+import { createUniform, type Uniform } from './gpu/uniform.ts';
 import type { QueryBuffers } from './query-buffers.ts';
 import { GATHER, LANES, SELECT, STEP, WORK_WORDS } from './query-kernels.ts';
 
@@ -37,8 +37,8 @@ function run({ recorder }: Queried, code: string, job: Uniform, [written, read]:
     ...written!.map(() => ({ buffer: { type: 'storage' } }) as const),
     ...read!.map(() => ({ buffer: { type: 'read-only-storage' } }) as const),
   ];
-  const resources = [job, ...[...written!, ...read!].map((current) => ({ current }))];
-  const pass = new GpuPass(recorder.device, { name: 'query', code, bindings }, 'compute', resources);
+  const resources = [job, ...[...written!, ...read!].map((buffer) => () => buffer)];
+  const pass = createPass(recorder.device, { name: 'query', code, bindings }, 'compute', resources);
   job.changed();
   recorder.dispatch(pass, Math.ceil(Math.max(Math.min(most / LANES, MAX_GROUPS), most / LANES / MAX_TURNS)));
 }
@@ -60,7 +60,7 @@ export function selectSlots(
   const plan = sorted && source.uniform(sorted.plan.key);
   const given = ids ?? plan?.u32.subarray(GRIDS_AT) ?? new Uint32Array();
 
-  const job = new Uniform(128);
+  const job = createUniform(128);
   job.f32.set(shift?.from ?? [], 28);
   for (let axis = 0; axis < 3; axis++) {
     const numbers = [center[axis] ?? 0, low[axis] ?? -3e38, high[axis] ?? 3e38, plan?.f32[axis] ?? 0];
@@ -114,7 +114,7 @@ export function gatherRows(
   [key, stride]: [string, number],
   buffers: QueryBuffers,
 ): GPUBuffer {
-  const [copy, job] = [buffers.take('query rows', Math.max(most, 1) * stride), new Uniform(4)];
+  const [copy, job] = [buffers.take('query rows', Math.max(most, 1) * stride), createUniform(4)];
   job.u32[0] = stride;
   run(source, GATHER, job, [[copy], [list, source.buffer(key)]], most * stride);
   return copy;

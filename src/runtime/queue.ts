@@ -1,57 +1,55 @@
-interface Entry {
-  /** Gives a promise if the task is still at work. It never throws or rejects. */
-  readonly start: () => Promise<void> | undefined;
-  next?: Entry;
+/** Runs tasks in the order they were added, each the moment that nothing before it is at work. */
+export interface TaskQueue {
+  /** Those that are at work or waiting. */
+  readonly tasks: ReadonlySet<unknown>;
+  /** `done` is called as the task ends, before the next one starts and before its result is heard of. */
+  add<Result>(task: () => Result | Promise<Result>, done?: () => void): Promise<Result>;
+  /** While it is held, no task starts. */
+  hold(held: boolean): void;
 }
 
-/** Runs tasks in the order they were added, each the moment that nothing before it is at work. */
-export class TaskQueue {
-  #first: Entry | undefined;
-  #last: Entry | undefined;
-  #working = false;
-  #held = false;
+export function createQueue(): TaskQueue {
+  const tasks = new Set<() => void>();
+  let working = false;
+  let held = false;
 
-  get empty(): boolean {
-    return !this.#first;
+  function drain(): void {
+    if (!tasks.size) return;
+    for (const start of tasks) {
+      if (working || held) return;
+      start();
+    }
   }
 
-  /** `done` is called as the task ends, before the next one starts and before its result is heard of. */
-  add<Result>(task: () => Result | Promise<Result>, done?: () => void): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      const finish = (settle: () => void): undefined => {
-        this.#first = this.#first!.next;
-        this.#working = false;
-        done?.();
-        settle();
-      };
-      const start = (): Promise<void> | undefined => {
-        this.#working = true;
-        try {
-          const result = task();
-          if (!(result instanceof Promise)) return finish(() => resolve(result));
-          return result.then(
-            (value: Result) => (finish(() => resolve(value)), this.#drain()),
-            (error: unknown) => (finish(() => reject(error)), this.#drain()),
-          );
-        } catch (error) {
-          return finish(() => reject(error));
+  return {
+    tasks,
+    add: (task, done) =>
+      new Promise((resolve, reject) => {
+        function finish<Outcome>(settle: (outcome: Outcome) => void, outcome: Outcome): void {
+          tasks.delete(start);
+          working = false;
+          done?.();
+          settle(outcome);
         }
-      };
-      const entry: Entry = { start };
-      if (this.#first) this.#last!.next = entry;
-      else this.#first = entry;
-      this.#last = entry;
-      this.#drain();
-    });
-  }
-
-  /** While it is held, no task starts. */
-  hold(held: boolean): void {
-    this.#held = held;
-    this.#drain();
-  }
-
-  #drain(): void {
-    while (this.#first && !this.#working && !this.#held) void this.#first.start();
-  }
+        function start(): void {
+          working = true;
+          try {
+            const result = task();
+            if (!(result instanceof Promise)) return finish(resolve, result);
+            result.then(
+              (value) => (finish(resolve, value), drain()),
+              (error: unknown) => (finish(reject, error), drain()),
+            );
+          } catch (error) {
+            finish(reject, error);
+          }
+        }
+        tasks.add(start);
+        drain();
+      }),
+    hold(isHeld) {
+      held = isHeld;
+      drain();
+    },
+  };
 }

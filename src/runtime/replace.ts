@@ -1,11 +1,12 @@
 import { checkNumber, show } from '../common/check.ts';
 import { isJson } from '../common/json.ts';
 import type { AgentInput } from './commands.ts';
-import { Controls } from './controls.ts';
+import type { Controls } from './controls.ts';
+import { findCommand } from './find-command.ts';
 import { internals } from './internals.ts';
 import { packAgents } from './pack-agents.ts';
-import { rowsOf } from './progress.ts';
-import { fitSnapshot, parseSnapshot, type Snapshot } from './snapshot.ts';
+import { fitSnapshot, parseSnapshot, rowsOf, type Snapshot } from './snapshot.ts';
+import { writeBuffer } from './write-buffer.ts';
 
 // Both check everything and set memory aside before they touch the running state.
 
@@ -17,28 +18,28 @@ export async function loadAgents(controls: Controls, agents: AgentInput): Promis
   const { program, progress, name } = engine;
   if (!program || !progress)
     throw new Error(`${name} has no simulation running, so there is nothing to load agents into.`);
-  const ownLoad = program.command('load');
+  const ownLoad = findCommand(engine, 'load');
   if (ownLoad) return void ownLoad(agents as never);
   const { count, buffers } = packAgents(program.program.agents, agents);
   checkNumber('The number of agents to load', count, { max: program.maxCount });
   const worlds = program.inputs.get(['??', 'worlds', 1]);
   if (count % worlds) throw new RangeError(`load has ${count} agents for ${worlds} worlds. Give each as many.`);
-  const asked = typeof controls.props.specs['count']?.default === 'number' ? { count: count / worlds } : {};
+  const asked = typeof engine.requested.props.specs['count']?.default === 'number' ? { count: count / worlds } : {};
   const next = controls.configure(engine.requested, asked);
   await controls.prepare(next, count);
   controls.check();
-  const before = engine.requested;
+  const { props, program: before } = engine.requested;
   try {
-    controls.land(next);
+    engine.request(next);
     engine.settle();
   } catch (error) {
-    controls.land(before);
+    engine.request({ props, program: before });
     throw error;
   }
   // With several worlds, another count gives every row another meaning.
   const loaded = worlds === 1 ? count : 0;
   engine.replace({ ...(engine.progress ?? progress), count, loaded }, count, 'world');
-  for (const [key, content] of buffers) engine.store.write(key, content);
+  for (const [key, content] of buffers) writeBuffer(engine, key, content);
 }
 
 /** Gives the function that makes the change, which cannot fail. */
@@ -46,7 +47,7 @@ export async function prepareRestore(controls: Controls, snapshot: Snapshot): Pr
   const { engine } = controls;
   const { name } = snapshot;
   const child = engine.requested.child?.engine;
-  if (engine.lacksChild || (snapshot.child.length > 0 && !child)) {
+  if ((controls.simulation.childTexture && !engine.requested.child) || (snapshot.child.length > 0 && !child)) {
     throw new Error(`${name} had a child when this snapshot was taken. Give it that child again, then restore.`);
   }
   const missing = snapshot.omitted.find((key) => isJson(engine.requested.props.given[key]));
@@ -65,9 +66,9 @@ export async function prepareRestore(controls: Controls, snapshot: Snapshot): Pr
 
   return () => {
     restoreChild?.();
-    controls.land(next);
+    engine.request(next);
     engine.request({ pointer: snapshot.pointer, clicks: snapshot.clicks ?? [] });
     engine.replace({ ...snapshot.progress });
-    for (const [key, content] of data) engine.store.write(key, content);
+    for (const [key, content] of data) writeBuffer(engine, key, content);
   };
 }

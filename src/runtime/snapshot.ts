@@ -1,13 +1,35 @@
 import { show } from '../common/check.ts';
-import type { AgentsSpec, BufferSpec } from '../program/program.ts';
-import { stateBytes, type Capture, type Header } from './capture.ts';
+import type { Point } from '../common/frame.ts';
+import { isJson } from '../common/json.ts';
+import type { AnyProps } from '../common/props.ts';
+import type { AgentsSpec, BufferSpec, PackedColumns } from '../program/program.ts';
+import { captureState, type Capture } from './capture.ts';
+import type { Engine } from './engine.ts';
 import { seal, unseal, type Format } from './envelope.ts';
+import { bytesOf } from './extent.ts';
 import type { LoadedProgram } from './loaded-program.ts';
-import { rowsOf } from './progress.ts';
+import type { Progress } from './progress.ts';
 import { isState } from './store.ts';
 
 /** The magic is "FLKW", as a little-endian word. */
 const FORMAT: Format = { magic: 0x574b4c46, version: 1, noun: 'flockwork snapshot' };
+
+interface Header {
+  readonly name: string;
+  readonly props: AnyProps;
+  /** Props that were functions or images, which the simulation must be given again. */
+  readonly omitted: readonly string[];
+  readonly pointer: Point | null;
+  /** Clicks that no tick has taken yet. */
+  readonly clicks?: readonly Point[];
+  readonly progress: Progress;
+  readonly terms?: AgentsSpec['terms'];
+  readonly buffers: readonly {
+    readonly key: string;
+    readonly bytes: number;
+    readonly columns?: PackedColumns | undefined;
+  }[];
+}
 
 export interface Snapshot extends Header {
   readonly data: ReadonlyMap<string, Uint8Array<ArrayBuffer>>;
@@ -15,8 +37,55 @@ export interface Snapshot extends Header {
   readonly child: Uint8Array<ArrayBuffer>;
 }
 
-export function sealSnapshot({ header, contents, child }: Capture): Uint8Array<ArrayBuffer> {
-  return seal(FORMAT, header, child ? [...contents, sealSnapshot(child).buffer] : contents);
+/** The rows that hold agents, in use or set aside. */
+export const rowsOf = ({ count, loaded = 0 }: Progress): number => Math.max(count, loaded);
+
+function stateBytes(spec: BufferSpec, count: number): number {
+  return spec.rowBytes ? spec.rowBytes * count : bytesOf(spec, { capacity: count, pixels: 0 });
+}
+
+/** The copies are recorded before this returns, so later commands do not show in the result. */
+export async function takeSnapshot(engine: Engine): Promise<Uint8Array<ArrayBuffer>> {
+  const { program, progress, requested, name } = engine;
+  if (!program || !progress) throw new Error(`${name} has no simulation running, so there is nothing to snapshot.`);
+  const bytes = program.program.buffers.filter(isState).map((spec) => stateBytes(spec, rowsOf(progress)));
+  const child = requested.child?.engine;
+  child?.settle();
+  return sealSnapshot(...(await Promise.all([captureState(engine, bytes), child?.program && takeSnapshot(child)])));
+}
+
+/** `child` is the snapshot of a child that is a simulation. */
+export function sealSnapshot(
+  { requested, progress, contents }: Capture,
+  child?: Uint8Array<ArrayBuffer> | null,
+): Uint8Array<ArrayBuffer> {
+  const { program } = requested.program!;
+  const { owner: name, given } = requested.props;
+  const buffers = program.buffers
+    .filter(isState)
+    .map((spec) => ({ key: spec.key, bytes: stateBytes(spec, rowsOf(progress)), columns: spec.packed }));
+  const props = Object.fromEntries(Object.entries(given).filter(([, value]) => isJson(value)));
+  const header: Header = {
+    name,
+    props,
+    omitted: Object.keys(given).filter((key) => !(key in props)),
+    pointer: requested.pointer,
+    ...(requested.clicks.length > 0 && { clicks: requested.clicks }),
+    progress,
+    buffers,
+    terms: program.agents.terms,
+  };
+  const used = buffers.map(({ bytes }, at) =>
+    contents[at]!.byteLength > bytes ? contents[at]!.slice(0, bytes) : contents[at]!,
+  );
+  return seal(FORMAT, header, child ? [...used, child.buffer] : used);
+}
+
+/** The caller's bytes may be unaligned, or may change before they are used. */
+export function copySnapshot(given: Uint8Array): Uint8Array<ArrayBuffer> {
+  if (ArrayBuffer.isView(given))
+    return new Uint8Array(new Uint8Array(given.buffer, given.byteOffset, given.byteLength));
+  throw new TypeError(`restore was given ${show(given)}. Give the Uint8Array from snapshot().`);
 }
 
 export function parseSnapshot(given: Uint8Array<ArrayBuffer>, name: string): Snapshot {

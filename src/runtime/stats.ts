@@ -1,6 +1,6 @@
 import { defaultNeighborBudget } from '../common/neighbor-budget.ts';
 import type { SimStats } from './commands.ts';
-import { Engine } from './engine.ts';
+import type { Engine } from './engine.ts';
 
 /** The runtime's own figures, with those that drivers add. */
 export async function readStats({
@@ -9,15 +9,20 @@ export async function readStats({
   capacity,
   progress,
   store,
-  textureBytes,
+  output,
+  textures,
   settings,
 }: Engine): Promise<SimStats> {
+  const bytes = [
+    ...[...store.allocated.values()].map(({ size }) => size),
+    ...[output, ...textures.values()].map(({ allocated, size }) => (allocated ? size[0] * size[1] * 8 : 0)),
+  ];
   const own = {
     count,
     capacity,
     maxCount: program?.maxCount ?? 0,
     tick: progress?.tick ?? 0,
-    gpuBytes: store.bytes + textureBytes,
+    gpuBytes: bytes.reduce((total, each) => total + each),
   };
   const budget = settings.maxNeighbors ?? program?.inputs.get<number | undefined>('maxNeighbors');
   const worlds = program?.inputs.get('worlds') ?? 1;

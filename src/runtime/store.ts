@@ -1,6 +1,5 @@
 import type { BufferSpec, Resource } from '../program/program.ts';
 import { bytesOf, type Extent } from './extent.ts';
-import type { Slot } from './gpu/pass.ts';
 import type { Recorder } from './gpu/recorder.ts';
 
 export const isState = ({ role }: BufferSpec): boolean => role === 'column' || role === 'world';
@@ -27,116 +26,90 @@ export interface SortedRows {
   readonly repeats: boolean;
 }
 
-/** A simulation's storage buffers, by key. Slots outlive both their buffers and a recompile. */
-export class Store {
-  readonly rows: RowOrder = {};
-  readonly #recorder: Recorder;
-  readonly #slots = new Map<string, Slot<GPUBuffer>>();
-  /** The sizes of the buffers that are allocated at their first use. */
-  readonly #onDemand = new Map<string, number>();
-  readonly #buffers = new Map<string, GPUBuffer>();
-  /** Allocated by `reserve`, for the next `fit` to take up. */
-  #reserved = new Map<string, GPUBuffer>();
-
-  constructor(recorder: Recorder) {
-    this.#recorder = recorder;
-  }
-
-  get bytes(): number {
-    return [...this.#buffers.values()].reduce((total, buffer) => total + buffer.size, 0);
-  }
-
-  /** Filled by the first `fit` that lists the key. */
-  slot(key: string): Slot<GPUBuffer> {
-    if (!this.#slots.has(key)) {
-      const get = (): GPUBuffer | undefined => this.#buffers.get(key) ?? this.#demand(key);
-      this.#slots.set(key, Object.defineProperty({} as Slot<GPUBuffer>, 'current', { get }));
-    }
-    return this.#slots.get(key)!;
-  }
-
+/** A simulation's storage buffers, by key. They outlive a recompile. */
+export interface Store {
+  readonly rows: RowOrder;
+  readonly allocated: ReadonlyMap<string, GPUBuffer>;
+  /** The latest `fit` must have listed the key. */
+  buffer(key: string): GPUBuffer;
   /** Allocates ahead of a `fit`. Running out of memory is only reported later, and must not cost the present state. */
-  async reserve(specs: readonly BufferSpec[], extent: Extent): Promise<boolean> {
-    const { device } = this.#recorder;
-    this.#releaseReserved();
-    device.pushErrorScope('out-of-memory');
-    const fresh = new Map(
-      this.#misfits(specs, extent).map(({ spec, size }) => [spec.key, this.#create(spec.key, size)]),
-    );
-    const failed = await device.popErrorScope();
-    this.#reserved = fresh;
-    if (failed) this.#releaseReserved();
-    return !failed;
-  }
-
+  reserve(specs: readonly BufferSpec[], extent: Extent): Promise<boolean>;
   /** Makes the buffers match `specs`, carrying state over and freeing the rest. */
-  fit(specs: readonly BufferSpec[], extent: Extent): void {
-    const retired: GPUBuffer[] = [];
-    this.#onDemand.clear();
-    for (const spec of specs) if (spec.onDemand) this.#onDemand.set(spec.key, bytesOf(spec, extent));
-    for (const [key, buffer] of this.#buffers) {
-      if (specs.some((spec) => spec.key === key) && (this.#onDemand.get(key) ?? buffer.size) === buffer.size) continue;
-      retired.push(buffer);
-      this.#buffers.delete(key);
-    }
-    for (const { spec, size } of this.#misfits(specs, extent)) {
-      const [old, reserved] = [this.#buffers.get(spec.key), this.#reserved.get(spec.key)];
-      const buffer =
-        reserved?.size === size && this.#reserved.delete(spec.key) ? reserved : this.#create(spec.key, size);
-      if (old && isState(spec)) this.#recorder.commands.copyBufferToBuffer(old, 0, buffer, 0, Math.min(old.size, size));
-      if (old) retired.push(old);
-      this.#buffers.set(spec.key, buffer);
-    }
-    this.#releaseReserved();
-    if (retired.length > 0) this.#recorder.submit();
-    for (const buffer of retired) buffer.destroy();
-  }
-
+  fit(specs: readonly BufferSpec[], extent: Extent): void;
   /** Zeroes those of these buffers that are allocated. */
-  clear(specs: readonly BufferSpec[]): void {
-    for (const { key } of specs)
-      if (this.#buffers.has(key)) this.#recorder.commands.clearBuffer(this.slot(key).current);
-  }
+  clear(specs: readonly BufferSpec[]): void;
+  destroy(): void;
+}
 
-  /** Zeroes the columns of the agents from `first` up to `end`. */
-  clearRows(specs: readonly BufferSpec[], first: number, end: number): void {
-    for (const { key, rowBytes } of specs) {
-      if (rowBytes)
-        this.#recorder.commands.clearBuffer(this.slot(key).current, first * rowBytes, (end - first) * rowBytes);
+function release(buffers: Map<string, GPUBuffer>): void {
+  for (const buffer of buffers.values()) buffer.destroy();
+  buffers.clear();
+}
+
+export function createStore(recorder: Recorder): Store {
+  const { device } = recorder;
+  const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+  const allocated = new Map<string, GPUBuffer>();
+  /** The size that each buffer has, or will have at its first use. */
+  const sizes = new Map<string, number>();
+  /** Allocated by `reserve`, for the next `fit` to take up. */
+  let reserved = new Map<string, GPUBuffer>();
+
+  function buffer(key: string): GPUBuffer {
+    const size = sizes.get(key);
+    if (size !== undefined && !allocated.has(key)) {
+      const ready = reserved.get(key);
+      const fits = ready?.size === size && reserved.delete(key);
+      allocated.set(key, fits ? ready : device.createBuffer({ label: key, size, usage }));
     }
+    return allocated.get(key)!;
   }
 
-  /** Overwrites a buffer from `offset` bytes in, after the work recorded so far. */
-  write(key: string, data: ArrayBuffer | ArrayBufferView<ArrayBuffer>, offset = 0): void {
-    this.#recorder.submit();
-    if (data.byteLength > 0) this.#recorder.device.queue.writeBuffer(this.slot(key).current, offset, data);
-  }
-
-  destroy(): void {
-    this.#releaseReserved();
-    for (const buffer of this.#buffers.values()) buffer.destroy();
-    this.#buffers.clear();
-    this.#onDemand.clear();
-  }
-
-  #demand(key: string): GPUBuffer | undefined {
-    if (this.#onDemand.has(key)) this.#buffers.set(key, this.#create(key, this.#onDemand.get(key)!));
-    return this.#buffers.get(key);
-  }
-
-  #misfits(specs: readonly BufferSpec[], extent: Extent): { spec: BufferSpec; size: number }[] {
-    return specs
-      .map((spec) => ({ spec, size: bytesOf(spec, extent) }))
-      .filter(({ spec, size }) => !spec.onDemand && this.#buffers.get(spec.key)?.size !== size);
-  }
-
-  #create(label: string, size: number): GPUBuffer {
-    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-    return this.#recorder.device.createBuffer({ label, size, usage });
-  }
-
-  #releaseReserved(): void {
-    for (const buffer of this.#reserved.values()) buffer.destroy();
-    this.#reserved.clear();
-  }
+  return {
+    rows: {},
+    allocated,
+    buffer,
+    async reserve(specs, extent) {
+      release(reserved);
+      device.pushErrorScope('out-of-memory');
+      const fresh = new Map<string, GPUBuffer>();
+      for (const spec of specs) {
+        const size = bytesOf(spec, extent);
+        if (!spec.onDemand && allocated.get(spec.key)?.size !== size)
+          fresh.set(spec.key, device.createBuffer({ label: spec.key, size, usage }));
+      }
+      const failed = await device.popErrorScope();
+      reserved = fresh;
+      if (failed) release(reserved);
+      return !failed;
+    },
+    fit(specs, extent) {
+      const retired = new Map<string, GPUBuffer>();
+      sizes.clear();
+      for (const spec of specs) sizes.set(spec.key, bytesOf(spec, extent));
+      for (const [key, old] of allocated) {
+        if (old.size === sizes.get(key)) continue;
+        retired.set(key, old);
+        allocated.delete(key);
+      }
+      for (const spec of specs) {
+        if (spec.onDemand) continue;
+        const fresh = buffer(spec.key);
+        const old = retired.get(spec.key);
+        if (old && isState(spec))
+          recorder.commands.copyBufferToBuffer(old, 0, fresh, 0, Math.min(old.size, fresh.size));
+      }
+      release(reserved);
+      if (retired.size) recorder.submit();
+      release(retired);
+    },
+    clear(specs) {
+      for (const { key } of specs) if (allocated.has(key)) recorder.commands.clearBuffer(buffer(key));
+    },
+    destroy() {
+      release(reserved);
+      release(allocated);
+      sizes.clear();
+    },
+  };
 }

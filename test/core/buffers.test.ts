@@ -1,8 +1,9 @@
 import { flock, metabolize, swarm } from 'flockwork';
 import { Boids } from 'flockwork/shaders';
 import { expect, test } from 'vitest';
-import { readBuffer, readTexture } from '../../src/runtime/gpu/readback.ts';
-import { Recorder } from '../../src/runtime/gpu/recorder.ts';
+import { readBuffer } from '../../src/runtime/gpu/readback.ts';
+import { readTexture } from '../../src/runtime/gpu/read-texture.ts';
+import { createRecorder } from '../../src/runtime/gpu/recorder.ts';
 import { device, start } from '../support/gpu.ts';
 
 const SIDE = 32;
@@ -31,7 +32,7 @@ struct Point { @builtin(position) at: vec4f, @location(0) red: f32 }
   });
   const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
   const texture = device.createTexture({ size: [SIDE, SIDE], format: 'rgba8unorm', usage });
-  const recorder = new Recorder(device);
+  const recorder = createRecorder(device);
   const pass = recorder.commands.beginRenderPass({
     colorAttachments: [{ view: texture.createView(), loadOp: 'clear', storeOp: 'store' }],
   });
@@ -99,7 +100,7 @@ test("a population's rows say which are alive, and keep their private columns to
   const { rows, columns } = sim.buffers();
   expect(Object.keys(columns).toSorted()).toEqual(['agit', 'alive', 'energy', 'id', 'pos', 'vel']);
   const { buffer, offset, stride } = columns.alive;
-  const recorder = new Recorder(device);
+  const recorder = createRecorder(device);
   const bytes = new DataView(await readBuffer(recorder, buffer, rows * stride));
   recorder.destroy();
   expect([0, 1, 2, 3].map((row) => bytes.getUint32(row * stride + offset, true))).toEqual([1, 0, 1, 0]);

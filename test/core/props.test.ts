@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { flock, parseProps, swarm } from 'flockwork';
 import * as effects from 'flockwork/shaders';
 import { describe, expect, test } from 'vitest';
+import { ALL_SPACES } from '../../src/common/color-spaces.ts';
 import { colorRamp, transformColor } from '../../src/common/color.ts';
 import { start } from '../support/gpu.ts';
 import { expectClose } from '../support/numbers.ts';
@@ -40,7 +41,7 @@ describe('colours', () => {
     const agrees = (from, to, t) => {
       const ends = [from, to].map(({ x, y, z, w }) => ({ mode: 'rgb', r: x, g: y, b: z, alpha: w }));
       const expected = rgb(interpolate(ends, space === 'linear' ? 'lrgb' : space)(t));
-      expectClose(Object.values(colorRamp(from, to, space)(t)), clipped(expected), 1e-6);
+      expectClose(Object.values(colorRamp(from, to, ALL_SPACES[space])(t)), clipped(expected), 1e-6);
     };
     fc.assert(fc.property(color, color, channel, agrees), { numRuns: 200 });
   });

@@ -2,12 +2,14 @@ import { statSync } from 'node:fs';
 import fc from 'fast-check';
 import * as lite from 'flockwork/lite';
 import * as full from 'flockwork/shaders';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { PropValues } from '../../src/common/props.ts';
 import { minifyWgsl } from '../../src/hosts/vite/minify-wgsl.ts';
 import { pack } from '../../src/hosts/vite/pack.ts';
 import { unpack } from '../../src/hosts/vite/precompiled.ts';
 import { pipelineFor } from '../../src/runtime/gpu/pipeline.ts';
+import { openSim } from '../../src/runtime/running-sim.ts';
+import { settingsOf } from '../../src/runtime/settings.ts';
 import { device, picture, start } from '../support/gpu.ts';
 import { paint } from '../support/pictures.ts';
 import { expectSameRun } from './lite-cases.ts';
@@ -54,7 +56,16 @@ test('Boids has the snapshots and pictures of the full entry', () => expectSameR
 test('calls keep their order and their arguments while the extras are fetched', async () => {
   const { simulation } = lite.Boids;
   const extras = () => new Promise((resolve) => setTimeout(() => resolve(simulation.extras()), 20));
-  const sim = await start({ ...lite.Boids, simulation: { ...simulation, extras } }, { props: { count: 9, size: 0 } });
+  const definition = { ...lite.Boids, simulation: { ...simulation, extras } };
+  // As `mount` opens it: `createSim` would wait for the extras.
+  const sim = await openSim(
+    device,
+    definition,
+    { count: 9, size: 0 },
+    { settings: settingsOf({}), size: [8, 8] },
+    undefined,
+  );
+  onTestFinished(sim.destroy);
   const child = paint(1, 1, () => [255, 0, 0, 255]);
   const pos = new Float32Array([0.25, 0.5, 0.75, 0.5]);
   const calls = [sim.setChild(child), sim.load({ pos }), sim.query({ ids: [1] }), sim.snapshot(), sim.step(1)];
@@ -67,6 +78,45 @@ test('calls keep their order and their arguments while the extras are fetched', 
   const restored = Promise.all([sim.restore(saved), sim.read()]);
   saved.fill(0);
   expect([...(await restored)[1].pos]).toEqual([0.25, 0.5, 0.75, 0.5]);
+});
+
+test('a colour space that comes with the extras gives the picture of the full entry, and the usual one fetches nothing', async () => {
+  const { simulation } = lite.Boids;
+  let fetches = 0;
+  const extras = async () => (fetches++, simulation.extras());
+  const [definition, props] = [
+    { ...lite.Boids, simulation: { ...simulation, extras } },
+    { count: 20, size: 30 },
+  ];
+  const sim = await openSim(device, definition, props, { settings: settingsOf({}), size: [32, 32] }, undefined);
+  onTestFinished(sim.destroy);
+  sim.set({ count: 30 });
+  await sim.step(20);
+  await sim.draw();
+  expect(fetches).toBe(0);
+  sim.set({ colorSpace: 'hsv' });
+  await sim.draw();
+  expect(fetches).toBe(1);
+  const other = await start(full.Boids, { props: { ...props, count: 30 }, size: [32, 32] });
+  await other.step(20);
+  const usual = await picture(other);
+  other.set({ colorSpace: 'hsv' });
+  expect(await sim.pixels()).toEqual(await picture(other));
+  expect(await sim.pixels()).not.toEqual(usual);
+});
+
+test('a call fails if the extras cannot be fetched, and later calls carry on and try again', async () => {
+  const { simulation } = lite.Boids;
+  let online = false;
+  const extras = async () => (online ? simulation.extras() : Promise.reject(new Error('offline')));
+  const definition = { ...lite.Boids, simulation: { ...simulation, extras } };
+  const sim = await openSim(device, definition, { count: 9 }, { settings: settingsOf({}) }, undefined);
+  onTestFinished(sim.destroy);
+  const [read, stepped] = [sim.read(), sim.step(2)];
+  await expect(read).rejects.toThrow('offline');
+  await stepped;
+  online = true;
+  expect((await sim.stats()).tick).toBe(2);
 });
 
 test('a shape of your own is refused, with the entry that takes it', async () => {

@@ -1,7 +1,7 @@
 import { integrator, renderAgents } from 'flockwork/std';
 import { describe, expect, test } from 'vitest';
 import { readBuffer } from '../../src/runtime/gpu/readback.ts';
-import { Recorder } from '../../src/runtime/gpu/recorder.ts';
+import { createRecorder } from '../../src/runtime/gpu/recorder.ts';
 import { device, picture, start } from '../support/gpu.ts';
 import { digest, expectClose, seededRandom } from '../support/numbers.ts';
 import { moments, pixelAt } from '../support/pictures.ts';
@@ -252,7 +252,7 @@ describe('on a transparent canvas', () => {
     });
     await sim.load({ pos: Array.from({ length: 20 }, seededRandom(9)) });
     await sim.draw();
-    const recorder = new Recorder(device);
+    const recorder = createRecorder(device);
     const buffer = device.createBuffer({ size: 64 * 256, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.COPY_SRC });
     recorder.commands.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 256 }, [64, 64]);
     const data = new Uint8Array(await readBuffer(recorder, buffer, buffer.size));

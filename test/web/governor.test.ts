@@ -1,6 +1,8 @@
+import { mount } from 'flockwork';
+import { Boids } from 'flockwork/shaders';
 import { expect, test } from 'vitest';
-import { Governor } from '../../src/hosts/web/governor.ts';
-import { Retries } from '../../src/hosts/web/shared-device.ts';
+import { retries } from '../../src/hosts/web/shared-device.ts';
+import { Governor } from '../../src/runtime/governor.ts';
 
 /** Plays on a made-up GPU and screen. `cost` gives the seconds for a frame. Gives each quality taken. */
 function play(governor: Governor, seconds: number, cost: (quality: number, frame: number) => number, hertz = 60) {
@@ -38,12 +40,13 @@ test('it stops at its floor, and tries a cliff ever more seldom', () => {
 });
 
 test('bad options are named', () => {
-  expect(() => new Governor({ fps: 0 })).toThrow(/adaptive's fps is 0.*1 to 240/);
-  expect(() => new Governor({ fsp: 30 })).toThrow(/Did you mean "fps"/);
+  const adapting = (adaptive) => () => mount({ getContext() {} } as never, Boids, { adaptive });
+  expect(adapting({ fps: 0 })).toThrow(/adaptive's fps is 0.*1 to 240/);
+  expect(adapting({ fsp: 30 })).toThrow(/Did you mean "fps"/);
 });
 
 test('three losses in a row are retried, and a quiet minute earns three more', () => {
-  const retries = new Retries();
-  const retried = [0, 1, 2, 3, 64, 65, 66, 67].map((seconds) => retries.next(seconds * 1000) !== undefined);
+  const next = retries();
+  const retried = [0, 1, 2, 3, 64, 65, 66, 67].map((seconds) => next(seconds * 1000) !== undefined);
   expect(retried).toEqual([true, true, true, false, true, true, true, false]);
 });

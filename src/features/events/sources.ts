@@ -1,7 +1,7 @@
 import { d } from 'typegpu';
 import { checkKeys, show } from '../../common/check.ts';
 import { hashText } from '../../common/hash.ts';
-import { copyArgument } from '../../common/json.ts';
+import { copyArgument } from '../../common/copy-argument.ts';
 import { featureIn } from '../../compiler/feature.ts';
 import type { Action, Tunable } from '../../compiler/graph.ts';
 import { toNumber, toValue } from '../../compiler/value.ts';

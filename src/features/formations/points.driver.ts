@@ -1,4 +1,5 @@
-import { show, warnOnce } from '../../common/check.ts';
+import { show } from '../../common/check.ts';
+import { warnOnce } from '../../common/warn.ts';
 import { packColor, rampColor, ROW, type Figure } from './places.driver.ts';
 
 /** An array of `[x, y]` or `[x, y, z]`, or a flat run of three numbers each. */

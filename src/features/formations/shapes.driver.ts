@@ -1,4 +1,5 @@
-import { checkKeys, show, warnOnce } from '../../common/check.ts';
+import { checkKeys, show } from '../../common/check.ts';
+import { warnOnce } from '../../common/warn.ts';
 import { isMarkup, type ImageSource } from '../../common/image/decode.ts';
 import { checkRawImage, isRawImage, type RawImage } from '../../common/image/raster.ts';
 import { isPlain } from '../../common/json.ts';

@@ -1,4 +1,5 @@
-import { checkChoice, checkKeys, checkNumber, show, warnOnce } from '../../common/check.ts';
+import { checkChoice, checkKeys, checkNumber, show } from '../../common/check.ts';
+import { warnOnce } from '../../common/warn.ts';
 import type { Dims, Place } from '../../common/frame.ts';
 import type { Pair } from '../../parts/navigation/clearance.ts';
 import type { GoalField, NavGrid } from '../../parts/navigation/grid.ts';

@@ -7,6 +7,7 @@ import { readBuffer } from '../../runtime/gpu/readback.ts';
 import { checkIds, findRows } from '../../runtime/query.ts';
 import { checkOrder, OrderBook, type Assignment } from './order-book.ts';
 import { UNIT_SIZE } from './order-state.ts';
+import { external } from '../../runtime/externals.ts';
 
 export interface PostsConfig {
   /** A `Posting` for each unit, and the pass that copies them into the rows. */
@@ -39,7 +40,7 @@ export function postsDriver(context: DriverContext, config: PostsConfig): Driver
       floats.set([...place, ...lag, ...facing, turn, order], unit * POSTING_WORDS);
       words.set([slots[unit]!, ids[unit]!], unit * POSTING_WORDS + 8);
     });
-    context.external(config.postings.key).write(words);
+    external(context, config.postings.key).write(words);
     context.inputs.set('orders.count', posts.length);
     run();
     context.recorder.submit();

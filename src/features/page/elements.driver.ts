@@ -1,4 +1,5 @@
-import { show, warnOnce } from '../../common/check.ts';
+import { show } from '../../common/check.ts';
+import { warnOnce } from '../../common/warn.ts';
 import type { Dims } from '../../common/frame.ts';
 import { obstacleTable } from '../../parts/navigation/obstacle-grid.ts';
 import { packObstacles, type Obstacle } from '../../parts/navigation/obstacles.ts';

@@ -1,4 +1,5 @@
-import { show, warnOnce } from '../../common/check.ts';
+import { show } from '../../common/check.ts';
+import { warnOnce } from '../../common/warn.ts';
 
 export interface ElementQuery {
   readonly selector: string;

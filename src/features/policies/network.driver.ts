@@ -4,6 +4,7 @@ import type { Resource } from '../../program/program.ts';
 import type { Driver, DriverContext } from '../../runtime/driver.ts';
 import { packNetworks, rowsOf } from './network-code.ts';
 import { layersOf, shapeOf, type Network } from './network.ts';
+import { external } from '../../runtime/externals.ts';
 
 /** The lists that have come through a policy's own prop, with their shape. */
 export const checkedLists = new WeakMap<object, string>();
@@ -34,7 +35,7 @@ export function networkDriver(context: DriverContext, { weights, prop, network }
     const numbers = new Float32Array(4 + networks.length * rows * 4);
     numbers.set([networks.length]);
     numbers.set(packNetworks(networks), 4);
-    context.external(weights.key).write(numbers);
+    external(context, weights.key).write(numbers);
   }
 
   return {

@@ -1,5 +1,5 @@
 import { checkChoice, checkKeys, checkNumber, show } from '../../common/check.ts';
-import { copyArgument } from '../../common/json.ts';
+import { copyArgument } from '../../common/copy-argument.ts';
 import { ARRAY_OF, type Column } from '../../runtime/agent-data.ts';
 import { ticksPerBatch } from '../../runtime/clock.ts';
 import type { Controls } from '../../runtime/controls.ts';

@@ -1,6 +1,6 @@
 import { checkKeys, checkNumber, show } from '../../common/check.ts';
 import { hashText } from '../../common/hash.ts';
-import { copyArgument } from '../../common/json.ts';
+import { copyArgument } from '../../common/copy-argument.ts';
 import type { PropChanges } from '../../common/props.ts';
 import { createSim } from '../../runtime/create-sim.ts';
 import { checkDefinition, type Definition } from '../../runtime/definition.ts';

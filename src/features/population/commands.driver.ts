@@ -13,6 +13,7 @@ import {
   type Rules,
 } from './arguments.driver.ts';
 import { EDITED, LEDGER, PICK_BY, readLedger } from './ledger.driver.ts';
+import { external } from '../../runtime/externals.ts';
 
 interface Config extends Pick<Rules, 'kinds' | 'ages'> {
   /** One vec4f for each agent to add, and the passes that add them. */
@@ -51,7 +52,7 @@ export function populationDriver(context: DriverContext, config: Config): Driver
       first,
     );
     data.set(words, first + places.length);
-    context.external(config.order.key).write(data);
+    external(context, config.order.key).write(data);
     const kind = whom !== 'newest' && 'kind' in whom ? whom.kind : 0;
     const by = whom === 'newest' ? PICK_BY.newest : ids ? PICK_BY.id : PICK_BY.kind;
     const job = context.uniform(config.job.key);
@@ -73,7 +74,7 @@ export function populationDriver(context: DriverContext, config: Config): Driver
         records[agent * 4 + axis] = pos?.[(agent * dims + axis) % pos.length] ?? 0;
       records[agent * 4 + 3] = (kinds[agent % kinds.length]! + 1) * (pos ? 1 : -1);
     }
-    context.external(config.newcomers.key).write(records);
+    external(context, config.newcomers.key).write(records);
     context.inputs.set('population.newcomers', count);
     runAdd();
     noteEdit();

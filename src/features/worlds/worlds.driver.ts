@@ -3,6 +3,7 @@ import { hashText } from '../../common/hash.ts';
 import { PropValues, type AnyProps, type PropSpecs } from '../../common/props.ts';
 import type { Program } from '../../program/program.ts';
 import type { Driver, DriverContext } from '../../runtime/driver.ts';
+import { external } from '../../runtime/externals.ts';
 
 /** For some props, a value for each world. A short list repeats. */
 export type ByWorld = Readonly<Record<string, readonly (number | boolean)[]>>;
@@ -69,7 +70,7 @@ export function worldRowsDriver(context: DriverContext, { props }: { readonly pr
           numbers[at++] = key === 'seed' ? own : Number(values?.[world % values.length] ?? usual[index]);
         });
       }
-      context.external('seeds').write(rows);
+      external(context, 'seeds').write(rows);
       isStale = false;
     },
   };

@@ -2,8 +2,8 @@ import { PropValues } from '../../common/props.ts';
 import { compile } from '../../compiler/compile.ts';
 import type { Feature } from '../../compiler/feature.ts';
 import { createModel, layoutOf } from '../../compiler/model.ts';
-import { Engine, type EngineOptions } from '../../runtime/engine.ts';
-import { LoadedProgram } from '../../runtime/loaded-program.ts';
+import { createEngine, type Engine, type EngineOptions } from '../../runtime/engine.ts';
+import { loadProgram, type LoadedProgram } from '../../runtime/loaded-program.ts';
 import { gameRows } from './layout.ts';
 import { posesFeature } from './pose-readback.ts';
 import type { Spec } from './spec.ts';
@@ -40,7 +40,7 @@ export class BranchCompiler {
     this.#report = report;
     this.#features = [gameRows(options.dims), posesFeature(options.dims)];
     this.#options = { ...options, layout: layoutOf(this.#features) };
-    this.engine = new Engine(engine, PropValues.defaults(NAME, {}));
+    this.engine = createEngine(engine, PropValues.defaults(NAME, {}));
   }
 
   /** The compile waits for the present task to end, so that the spawns of a whole level share one. */
@@ -95,8 +95,8 @@ export class BranchCompiler {
         steps: () => [{ name: 'update', stage: 'move', kernel: updateKernel(this.#options, branches) }],
       };
       const model = createModel({ name: NAME, layout: this.#options.layout, features: [...this.#features, update] });
-      const program = new LoadedProgram(this.engine, compile(model));
-      await program.compile(this.engine.count, { draws: false, format: undefined });
+      const program = loadProgram(this.engine, compile(model));
+      await program.compile(this.engine.count);
       this.#latest = { program, branches };
       for (const branch of added) branch.state = 'ready';
       return undefined;

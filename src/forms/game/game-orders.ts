@@ -8,6 +8,7 @@ import type { OrderOptions } from '../../runtime/commands.ts';
 import type { Engine } from '../../runtime/engine.ts';
 import { GameAgent } from './game-agent.ts';
 import { ROW, unitStateIn } from './pose-readback.ts';
+import { findCommand } from '../../runtime/find-command.ts';
 
 /** An order is planned this many ticks after its units' positions are read, so it does not depend on the frame rate. */
 const ORDER_DELAY = 6;
@@ -138,7 +139,7 @@ export class GameOrders {
   }
 
   #land(tick: number, { readback, compiler }: OrderHost): void {
-    const post = compiler.engine.program!.command('post') as PostUnits;
+    const post = findCommand(compiler.engine, 'post') as PostUnits;
     const { given, units: listed } = this.#pending.shift()!;
     for (const unit of listed) if (unit) unit.ordersPending--;
     const kept = [...listed.keys()].filter((at) => (listed[at]?.slot ?? -1) >= 0 && listed[at]!.record.spec.obedience);

@@ -14,6 +14,7 @@ import type { Pass, Resource } from '../../program/program.ts';
 import type { Driver, DriverContext } from '../../runtime/driver.ts';
 import type { Engine } from '../../runtime/engine.ts';
 import { NEAREST } from './nearest-target.ts';
+import { findCommand } from '../../runtime/find-command.ts';
 
 /** Where each thing starts in an agent's row of a frame. The position comes first. */
 export const ROW = {
@@ -101,7 +102,7 @@ export class PoseReadback {
     const [serial, length] = [this.serial++, engine.progress!.count * ROW[this.#dims].size];
     const staging = this.#staging(recorder.device, length * 4, engine.capacity * ROW[this.#dims].size * 4);
     engine.settle();
-    const poses = engine.program!.command('poses')!() as GPUBuffer;
+    const poses = findCommand(engine, 'poses')!() as GPUBuffer;
     recorder.commands.copyBufferToBuffer(poses, 0, staging, 0, length * 4);
     recorder.submit();
     try {

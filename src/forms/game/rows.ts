@@ -11,6 +11,7 @@ import type { Engine } from '../../runtime/engine.ts';
 import type { GameAgent } from './game-agent.ts';
 import { NEAREST } from './nearest-target.ts';
 import { ROW } from './pose-readback.ts';
+import { writeBuffer } from '../../runtime/write-buffer.ts';
 
 /** What has changed in a slot since the last tick: everything, or some of its columns. */
 export type Edits = 'all' | Set<'config' | 'pos' | 'vel'>;
@@ -61,7 +62,7 @@ export function writeRows(
       data[name]!.set(values, index * values.length);
   });
   for (const [key, content] of packAgents(spec, data as unknown as AgentInput).buffers)
-    engine.store.write(key, content, first * (content.byteLength / agents.length));
+    writeBuffer(engine, key, content, first * (content.byteLength / agents.length));
 }
 
 /** Sends edits to the GPU: runs of new and emptied slots in one write each, and the rest column by column. */
@@ -91,7 +92,7 @@ export function writeEdits(
     };
     for (const [name, values] of Object.entries(columns)) {
       const { buffer, offset, stride, type } = specs[name]!;
-      engine.store.write(buffer, new ARRAY_OF[type](values), (slot * stride + offset) * 4);
+      writeBuffer(engine, buffer, new ARRAY_OF[type](values), (slot * stride + offset) * 4);
     }
   }
 }

@@ -7,7 +7,7 @@ import { HEADING } from '../../parts/crowds/vehicle.ts';
 import { PROGRESS } from '../../parts/forces/follow.ts';
 import type { Triple } from '../../parts/targets/place.ts';
 import { readColumns } from '../../runtime/agent-data.ts';
-import { copySnapshot } from '../../runtime/capture.ts';
+import { copySnapshot } from '../../runtime/snapshot.ts';
 import { seal, unseal } from '../../runtime/envelope.ts';
 import type { AgentSystem } from './agent-system.ts';
 import type { GameAgent } from './game-agent.ts';

@@ -1,9 +1,9 @@
 import { checkCallback, checkChoice, checkDevice, checkKeys, checkNumber } from '../../common/check.ts';
 import type { Dims } from '../../common/frame.ts';
 import { Opaque } from '../../common/opaque.ts';
-import { FixedStep, ticksPerBatch } from '../../runtime/clock.ts';
-import { Recorder } from '../../runtime/gpu/recorder.ts';
-import { TaskQueue } from '../../runtime/queue.ts';
+import { fixedStep, type FixedStep, ticksPerBatch } from '../../runtime/clock.ts';
+import { createRecorder, type Recorder } from '../../runtime/gpu/recorder.ts';
+import { createQueue } from '../../runtime/queue.ts';
 import { settingsOf, type Settings } from '../../runtime/settings.ts';
 import type { AgentConfig, Agents, FlockConfig, Handle, Steering, SteeringAgent, SteeringOptions } from './api.ts';
 import { EventWatcher } from './events.ts';
@@ -28,7 +28,7 @@ export async function createSteering(device: GPUDevice, options: SteeringOptions
   checkChoice("createSteering's blend", blend, ['priority', 'sum']);
   checkCallback("createSteering's onError", onError);
   checkCallback("createSteering's onEvent", onEvent);
-  return new RunningSteering(new Recorder(device), settingsOf(rest), { seed, blend, onError }, onEvent);
+  return new RunningSteering(createRecorder(device), settingsOf(rest), { seed, blend, onError }, onEvent);
 }
 
 class RunningSteering extends Opaque implements Steering {
@@ -40,7 +40,7 @@ class RunningSteering extends Opaque implements Steering {
   readonly #shared: Shared;
   readonly #tickRate: number;
   readonly #clock: FixedStep;
-  readonly #queue = new TaskQueue();
+  readonly #queue = createQueue();
   readonly #events: EventWatcher | undefined;
   #nextId = 0;
   #ended: Error | undefined;
@@ -56,7 +56,7 @@ class RunningSteering extends Opaque implements Steering {
   ) {
     super();
     const { tickRate } = settings;
-    [this.recorder, this.#tickRate, this.#clock] = [recorder, tickRate, new FixedStep(tickRate)];
+    [this.recorder, this.#tickRate, this.#clock] = [recorder, tickRate, fixedStep(tickRate)];
     this.#shared = {
       seed,
       blend,
@@ -111,10 +111,10 @@ class RunningSteering extends Opaque implements Steering {
     checkNumber('The seconds to update by', seconds, { min: 0 });
     if (this.#ticking) return 0;
     const { systems } = this;
-    const stalled = !this.#queue.empty || systems.some(({ readback }) => readback.saturated);
+    const stalled = this.#queue.tasks.size > 0 || systems.some(({ readback }) => readback.saturated);
     const due = stalled ? 0 : this.#clock.advance(seconds);
     let ran = 0;
-    while (ran < due && !this.#destroyed && this.#queue.empty && this.#tryTick()) ran++;
+    while (ran < due && !this.#destroyed && this.#queue.tasks.size === 0 && this.#tryTick()) ran++;
     // Time that is held is dropped, not made up later.
     if (ran < due) this.#clock.lag = 0;
     // Firefox notices finished work only on a submit.

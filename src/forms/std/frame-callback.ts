@@ -4,6 +4,7 @@ import type { Driver, DriverContext } from '../../runtime/driver.ts';
 import type { Recipe } from './bake.ts';
 import type { AgentSimConfig, AgentSystem, BakedStep, FrameRequest } from './config.ts';
 import { paramWriter } from './params.ts';
+import { external } from '../../runtime/externals.ts';
 
 /** Makes the driver that runs the user's frame callback, checks what it asks for, and passes that on as inputs. */
 export function frameCallbackDriver(
@@ -77,7 +78,7 @@ export function frameCallbackDriver(
       return request;
     }
     const isUnbound = (key: string): boolean => !externals.has(key);
-    const bind = (resource: External, key: string): void => context.external(key).bind(resource);
+    const bind = (resource: External, key: string): void => external(context, key).bind(resource);
 
     return {
       run() {

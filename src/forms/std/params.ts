@@ -18,7 +18,7 @@ const AXES = ['x', 'y', 'z', 'w'];
 
 export function paramWriter(owner: string, struct: d.WgslStruct, context: DriverContext): ParamWriter {
   const uniform = context.uniform('params');
-  const view = new DataView(uniform.bytes.buffer);
+  const view = new DataView(uniform.u32.buffer);
   const pack = packerFor(struct);
   const fields = Object.entries(struct.propTypes).map(([key, field]) => {
     const { type } = d.isDecorated(field) ? field.inner : field;

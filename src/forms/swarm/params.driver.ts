@@ -4,6 +4,7 @@ import { readAgentFrame, type AgentFrame, type FrameParams } from '../../common/
 import { pageReads } from '../../common/page-reads.ts';
 import type { InputName } from '../../program/formula.ts';
 import type { Driver, DriverContext } from '../../runtime/driver.ts';
+import type { bindExternal } from '../../runtime/externals.ts';
 
 /** What a swarm's `params` can know of the coming tick. */
 export interface ParamsFrame extends AgentFrame {
@@ -64,11 +65,13 @@ interface Config {
   readonly props: readonly string[];
   /** Each param with the inputs that hold its numbers. A Float32Array has none. */
   readonly params: readonly { readonly key: string; readonly inputs: readonly InputName[] }[];
+  /** Only a Program that has a Float32Array brings this. */
+  readonly bind?: typeof bindExternal;
 }
 
 const CHANNELS = ['x', 'y', 'z', 'w'];
 
-export function paramsDriver(context: DriverContext, { compute, props: keys, params }: Config): Driver {
+export function paramsDriver(context: DriverContext, { compute, props: keys, params, bind }: Config): Driver {
   const { inputs, frame } = context;
   const { view, read } = watchedFrame(frame);
   const given = inputs.watchAll([...keys.map((key) => `prop.${key}` as const), 'aspect']);
@@ -78,7 +81,7 @@ export function paramsDriver(context: DriverContext, { compute, props: keys, par
 
   function set({ key, inputs: names }: Config['params'][number], value: unknown): void {
     if (names.length === 0 && value instanceof Float32Array)
-      return context.external(key).bind(value as Float32Array<ArrayBuffer>);
+      return bind!(context, key, value as Float32Array<ArrayBuffer>);
     const items = value as Record<string | number, unknown> | undefined;
     // A `d.mat3x3f` has a word of padding after each column.
     const padded = names.length === 9 && items?.['length'] === 12;

@@ -4,6 +4,7 @@ import type { AnyProps } from '../../common/props.ts';
 import { paramInputs, type Feature } from '../../compiler/feature.ts';
 import { fixedKernel } from '../../compiler/kernel.ts';
 import { driver } from '../../compiler/passes.ts';
+import { bindExternal } from '../../runtime/externals.ts';
 import { paramsDriver, watchedFrame, type ParamsFunction } from './params.driver.ts';
 
 const VECTORS: Record<number, d.AnyWgslData> = { 2: d.vec2f, 3: d.vec3f, 4: d.vec4f, 9: d.mat3x3f, 12: d.mat3x3f };
@@ -28,7 +29,8 @@ export function paramsFeature(name: string, compute: ParamsFunction, defaults: A
     ...typed.map(([key, type]) => ({ key, inputs: paramInputs(key, type) })),
     ...arrays.map((key) => ({ key, inputs: [] })),
   ];
-  const running = driver(paramsDriver, { compute, props: Object.keys(defaults), params });
+  const config = { compute, props: Object.keys(defaults), params, ...(arrays.length > 0 && { bind: bindExternal }) };
+  const running = driver(paramsDriver, config);
   return {
     params: Object.fromEntries(typed.map(([key, type]) => [key, { type }])),
     entries: Object.fromEntries(arrays.map((key) => [key, { storage: d.arrayOf(d.f32) }])),

@@ -1,6 +1,6 @@
 import { checkKeys, show } from '../../common/check.ts';
 import type { Dims } from '../../common/frame.ts';
-import { copyArgument } from '../../common/json.ts';
+import { copyArgument } from '../../common/copy-argument.ts';
 import { PropValues, type AnyProps, type PropContext, type PropSpecs } from '../../common/props.ts';
 import type { Feature } from '../../compiler/feature.ts';
 import type { Behavior, Value } from '../../compiler/graph.ts';

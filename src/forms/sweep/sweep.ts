@@ -1,5 +1,5 @@
 import { checkCallback, checkDevice, checkKeys, checkNumber, show } from '../../common/check.ts';
-import { copyArgument } from '../../common/json.ts';
+import { copyArgument } from '../../common/copy-argument.ts';
 import { PropValues, type AnyProps } from '../../common/props.ts';
 import type { Value } from '../../compiler/graph.ts';
 import { widthOf } from '../../features/measures/reduce.ts';

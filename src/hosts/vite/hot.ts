@@ -39,7 +39,7 @@ async function carryOn(
   const props = PropValues.defaults(name, specs).with(Object.fromEntries(chosen));
   const next = { props, program: controls.compile(props) };
   await controls.prepare(next, controls.countOf(next));
-  controls.land(next);
+  engine.request(next);
   if (stateOf(oldProgram) !== stateOf(next.program)) engine.restart();
 }
 

@@ -1,9 +1,6 @@
-import { observe } from '../../runtime/calls.ts';
-import { captureState, type Capture } from '../../runtime/capture.ts';
-import type { Engine } from '../../runtime/engine.ts';
+import { captureState, stateBuffers, type Capture } from '../../runtime/capture.ts';
 import { internals } from '../../runtime/internals.ts';
 import type { Sim } from '../../runtime/sim.ts';
-import { isState } from '../../runtime/store.ts';
 import { withExtras } from '../../runtime/with-extras.ts';
 
 /** Seconds of play from one copy to the next. */
@@ -12,38 +9,43 @@ const INTERVAL = 5;
 const MAX_BYTES = 2 ** 20;
 
 /** A recent copy of a small simulation's state, to carry on from if the device is lost. */
-export class Checkpoint {
-  #capture: Capture | undefined;
-  #age = 0;
-
+export interface Checkpoint {
   /** Call it after each frame. */
-  played(sim: Sim, seconds: number): void {
-    if ((this.#age += seconds) < INTERVAL) return;
-    this.#age = 0;
-    const controls = internals.get(sim)!;
-    // A copy that fails, as it does when the device is lost, leaves the one before.
-    if (stateBytes(controls.engine) > MAX_BYTES) this.#capture = undefined;
-    else observe(controls, () => captureState(controls.engine)).then((capture) => (this.#capture = capture), ignore);
-  }
-
+  played(sim: Sim, seconds: number): void;
   /** Gives whether there was a copy that fits. It brings back the props of its time, but not the pointer. */
-  async restore(sim: Sim): Promise<boolean> {
-    const capture = this.#capture;
-    if (!capture) return false;
-    try {
-      await withExtras(internals.get(sim)!.simulation, ({ sealSnapshot }) => sim.restore(sealSnapshot(capture)));
-    } catch {
-      return false;
-    }
-    sim.setPointer(null);
-    return true;
-  }
+  restore(sim: Sim): Promise<boolean>;
 }
 
-const ignore = (): void => {};
+export function createCheckpoint(): Checkpoint {
+  let capture: Capture | undefined;
+  let age = 0;
 
-function stateBytes({ program, requested }: Engine): number {
-  // A child arrives after the start, and a snapshot that needs one is refused without it.
-  if (!program || program.readsChild || requested.child?.engine) return Infinity;
-  return program.program.buffers.filter(isState).reduce((sum, { key }) => sum + program.buffer(key).size, 0);
+  function save(sim: Sim): void {
+    const { engine, observe } = internals.get(sim)!;
+    const { program, requested } = engine;
+    // A child arrives after the start, and a snapshot that needs one is refused without it.
+    const alone = program && !program.readsChild && !requested.child?.engine;
+    if (alone && stateBuffers(engine).reduce((total, { size }) => total + size, 0) <= MAX_BYTES) {
+      // A copy that fails, as it does when the device is lost, leaves the one before.
+      observe(async () => (capture = await captureState(engine))).catch(() => {});
+    } else capture = undefined;
+  }
+
+  return {
+    played(sim, seconds) {
+      if ((age += seconds) < INTERVAL) return;
+      age = 0;
+      save(sim);
+    },
+    async restore(sim) {
+      if (!capture) return false;
+      try {
+        await withExtras(internals.get(sim)!.simulation, ({ sealSnapshot }) => sim.restore(sealSnapshot(capture!)));
+      } catch {
+        return false;
+      }
+      sim.setPointer(null);
+      return true;
+    },
+  };
 }

@@ -1,9 +1,8 @@
 import { checkDefinition, type Definition } from '../../runtime/definition.ts';
-import { checkCallback, checkChoice, checkKeys, show } from '../../common/check.ts';
+import { checkCallback, checkChoice, checkKeys, checkNumber, show } from '../../common/check.ts';
 import { copyData, mapItems } from '../../common/json.ts';
 import { settingsOf, SIM_OPTIONS } from '../../runtime/settings.ts';
-import { isPicture } from './fallback.ts';
-import { MountedView } from './mounted-view.ts';
+import { mountedView } from './mounted-view.ts';
 import type { MountOptions, View } from './view.ts';
 
 const MOUNT_OPTIONS = ['autoplay', 'adaptive', 'fallback', 'device', 'onReady', 'onError'];
@@ -27,8 +26,13 @@ export function mount<Props>(
   const simOptions = SIM_OPTIONS.filter((key) => key !== 'size' && key !== 'target');
   checkKeys('mount', 'option', options, [...simOptions, ...MOUNT_OPTIONS]);
   settingsOf(options);
-  const { autoplay = true, device, fallback = null, onReady, onError } = options;
+  const { autoplay = true, adaptive = false, device, fallback = null, onReady, onError } = options;
   checkChoice('autoplay', autoplay, [true, false]);
+  if (typeof adaptive !== 'boolean') {
+    checkKeys('adaptive', 'option', adaptive, ['fps', 'min']);
+    checkNumber("adaptive's fps", adaptive.fps ?? 1, { min: 1, max: 240 });
+    checkNumber("adaptive's min", adaptive.min ?? 1, { min: 0.001, max: 1 });
+  }
   checkCallback('onReady', onReady);
   checkCallback('onError', onError);
   // It is checked now, since otherwise only a visitor without WebGPU would see the mistake.
@@ -37,5 +41,10 @@ export function mount<Props>(
   if (device !== undefined && typeof device?.createBuffer !== 'function')
     throw new TypeError(`device is ${show(device)}. Give a GPUDevice, or leave it out.`);
   const own = mapItems(options, copyData) as MountOptions;
-  return new MountedView(canvas, checkDefinition(definition), own) as unknown as View<Props>;
+  return mountedView(canvas, checkDefinition(definition), own) as unknown as View<Props>;
+}
+
+function isPicture(value: unknown): boolean {
+  const isSized = ['width', 'displayWidth'].some((key) => key in Object(value));
+  return typeof value === 'string' || value instanceof Blob || value instanceof URL || isSized;
 }

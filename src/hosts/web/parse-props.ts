@@ -1,4 +1,5 @@
-import { checkDepth, checkKeys, show, warnOnce } from '../../common/check.ts';
+import { checkDepth, checkKeys, show } from '../../common/check.ts';
+import { warnOnce } from '../../common/warn.ts';
 import { checkDefinition, type Definition } from '../../runtime/definition.ts';
 import {
   isColorProp,

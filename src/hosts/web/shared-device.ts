@@ -25,15 +25,16 @@ export function watchLoss(
 const RETRY_WAITS = [50, 500, 2000];
 const RESET_AFTER_MS = 60_000;
 
-/** Bounds the starts after a lost device, since the effect itself may be what loses it. */
-export class Retries {
-  #used = 0;
-  #lastMs = -Infinity;
-
-  /** How long to wait before the next try, or undefined to give up. */
-  next(nowMs: number): number | undefined {
-    if (nowMs - this.#lastMs > RESET_AFTER_MS) this.#used = 0;
-    this.#lastMs = nowMs;
-    return RETRY_WAITS[this.#used++];
-  }
+/**
+ * Bounds the starts after a lost device, since the effect itself may be what loses it. The function that it returns gives
+ * how long to wait before the next try, or undefined to give up.
+ */
+export function retries(): (nowMs: number) => number | undefined {
+  let used = 0;
+  let lastMs = 0;
+  return (nowMs) => {
+    if (nowMs - lastMs > RESET_AFTER_MS) used = 0;
+    lastMs = nowMs;
+    return RETRY_WAITS[used++];
+  };
 }

@@ -2,17 +2,17 @@ import type { Point, Size } from '../../common/frame.ts';
 import { containCanvas, measureCanvas, watchCanvasSize } from './canvas-size.ts';
 import { ancestorsOf, watchPage, windowOf } from './page-changes.ts';
 import { placeOn } from './place-on-canvas.ts';
-import { PointerTracker } from './pointer.ts';
+import { trackPointer } from './pointer.ts';
 
 /** What a view knows of its surroundings. For an OffscreenCanvas that is only its size. */
 export interface Surface {
   /** In device pixels. */
   size: Size;
   /** Device pixels to a CSS pixel. */
-  readonly pixelRatio: number;
+  pixelRatio(): number;
   /** Whether any of it is on screen, in a tab that is showing. */
-  readonly visible: boolean;
-  readonly reducedMotion: boolean;
+  visible(): boolean;
+  reducedMotion(): boolean;
   /** It gives the same object until the pointer's place changes. */
   pointer(): Point | null;
 }
@@ -31,13 +31,19 @@ export interface SurfaceListener {
 }
 
 export function offscreenSurface({ width, height }: OffscreenCanvas): Surface {
-  return { size: [width, height], pixelRatio: 1, visible: true, reducedMotion: false, pointer: () => null };
+  return {
+    size: [width, height],
+    pixelRatio: () => 1,
+    visible: () => true,
+    reducedMotion: () => false,
+    pointer: () => null,
+  };
 }
 
 /** Watches a canvas in a page until the listener's signal aborts. It follows the canvas to a new parent or document. */
 export function pageSurface(canvas: HTMLCanvasElement, listener: SurfaceListener): Surface {
   const contain = containCanvas(canvas, listener.signal);
-  const pointer = new PointerTracker(canvas);
+  const pointer = trackPointer(canvas);
   let ancestors: Node[] = [];
   /** Ends the watching of the canvas's present place. */
   let watching: AbortController | undefined;
@@ -104,23 +110,17 @@ export function pageSurface(canvas: HTMLCanvasElement, listener: SurfaceListener
 
   /** A click that comes from the keyboard has no place, so it counts at the middle of its element. */
   function clickOver({ clientX: x, clientY: y, detail, target }: MouseEvent): void {
-    if (!surface.visible) return;
+    if (!surface.visible()) return;
     const box = detail === 0 && x === 0 && y === 0 && (target as Partial<Element>).getBoundingClientRect?.();
     within(box ? { x: box.x + box.width / 2, y: box.y + box.height / 2 } : { x, y }, listener.clickedOver);
   }
 
   const surface: Surface = {
     size: measureCanvas(canvas),
-    get pixelRatio() {
-      return windowOf(canvas).devicePixelRatio;
-    },
-    get visible() {
-      return onScreen && !canvas.ownerDocument.hidden;
-    },
-    get reducedMotion() {
-      return motion.matches;
-    },
-    pointer: () => pointer.read(),
+    pixelRatio: () => windowOf(canvas).devicePixelRatio,
+    visible: () => onScreen && !canvas.ownerDocument.hidden,
+    reducedMotion: () => motion.matches,
+    pointer: pointer.read,
   };
   watchPlace();
   canvas.addEventListener('click', click, { signal: listener.signal, passive: true });

@@ -1,7 +1,7 @@
 import { checkChoice, checkKeys, possessive, show } from '../../common/check.ts';
 import type { ColorSpace } from '../../common/color.ts';
 import type { Dims } from '../../common/frame.ts';
-import { copyArgument } from '../../common/json.ts';
+import { copyArgument } from '../../common/copy-argument.ts';
 import { SIZE_REF_RES } from '../../common/tier.ts';
 import type { Tunable } from '../../compiler/graph.ts';
 import type { Layout } from '../../compiler/layout.ts';

@@ -1,10 +1,12 @@
-import { shorten, warnOnce } from '../../common/check.ts';
+import { shorten } from '../../common/check.ts';
+import { warnOnce } from '../../common/warn.ts';
 import { context2d, decode, readingPixels, sizeOf, type ImageSource } from '../../common/image/decode.ts';
 import { isRawImage, type RawImage } from '../../common/image/raster.ts';
 import type { Formula } from '../../program/formula.ts';
 import type { Resource } from '../../program/program.ts';
 import type { Driver, DriverContext } from '../../runtime/driver.ts';
 import { cutFrame, inkReach, mipmaps } from './frames.driver.ts';
+import { external } from '../../runtime/externals.ts';
 
 /** A URL, the text of an SVG, an emoji, SVG path data in its `viewBox` (default 24×24), a picture of the page, or pixels. */
 export type SpriteImage =
@@ -67,7 +69,7 @@ export function sheetDriver(context: DriverContext, { images, sheet, size, textu
           : new Uint8Array(width * height * 4),
       );
     });
-    const slot = context.external(texture.key);
+    const slot = external(context, texture.key);
     slot.writeLayers(
       [width, height],
       frames.map((frame) => mipmaps(frame, width, height)),
@@ -88,7 +90,7 @@ export function sheetDriver(context: DriverContext, { images, sheet, size, textu
     run() {
       wanted.update();
       const needed = Math.min(2 ** Math.ceil(Math.log2(Math.max(wanted.value || 0, SIDE.least))), most);
-      if (needed <= side && uploaded && uploaded === context.external(texture.key).current) return;
+      if (needed <= side && uploaded && uploaded === external(context, texture.key).current) return;
       side = Math.max(side, needed);
       upload();
     },

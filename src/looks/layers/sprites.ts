@@ -1,7 +1,7 @@
 import { d } from 'typegpu';
 import { checkChoice, checkKeys, checkNumber, show } from '../../common/check.ts';
 import { checkRawImage, isRawImage } from '../../common/image/raster.ts';
-import { copyArgument } from '../../common/json.ts';
+import { copyArgument } from '../../common/copy-argument.ts';
 import type { Tunable } from '../../compiler/graph.ts';
 import { driver } from '../../compiler/passes.ts';
 import { bindSampler, bindUniform, uniform, upload } from '../../compiler/resources.ts';

@@ -1,6 +1,6 @@
 import { d } from 'typegpu';
 import { checkChoice, checkNumber, possessive, show } from '../../common/check.ts';
-import { copyArgument } from '../../common/json.ts';
+import { copyArgument } from '../../common/copy-argument.ts';
 import type { Scope, Tunable, Value } from '../../compiler/graph.ts';
 import { derived, param, toValue, toValues } from '../../compiler/value.ts';
 import type { Paint } from '../../parts/live.ts';

@@ -1,6 +1,6 @@
 import { d } from 'typegpu';
 import { checkKeys, checkNumber } from '../../common/check.ts';
-import { screenShader } from '../../common/gpu-layout.ts';
+import { screenShader } from '../../common/screen-shader.ts';
 import type { Tunable } from '../../compiler/graph.ts';
 import type { RenderSource } from '../../compiler/passes.ts';
 import {

@@ -1,5 +1,5 @@
 import type { Dims } from '../../common/frame.ts';
-import { screenShader } from '../../common/gpu-layout.ts';
+import { screenShader } from '../../common/screen-shader.ts';
 import type { Attachment } from '../../compiler/attachment.ts';
 import type { Compose } from '../../compiler/compose.ts';
 import type { StepSource } from '../../compiler/feature.ts';

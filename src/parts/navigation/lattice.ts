@@ -1,4 +1,5 @@
-import { checkNumber, show, warnOnce } from '../../common/check.ts';
+import { checkNumber, show } from '../../common/check.ts';
+import { warnOnce } from '../../common/warn.ts';
 
 /** A point on a grid. A point with a z is placed by x and z, and any other by x and y. */
 export type Spot =

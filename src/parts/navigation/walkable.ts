@@ -1,4 +1,5 @@
-import { show, warnOnce } from '../../common/check.ts';
+import { show } from '../../common/check.ts';
+import { warnOnce } from '../../common/warn.ts';
 import { checkCells, type Lattice } from './lattice.ts';
 
 type Walkable = ((col: number, row: number) => unknown) | ArrayLike<unknown>;

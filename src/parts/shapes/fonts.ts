@@ -1,4 +1,5 @@
-import { checkNumber, show, warnOnce } from '../../common/check.ts';
+import { checkNumber, show } from '../../common/check.ts';
+import { warnOnce } from '../../common/warn.ts';
 import { context2d } from '../../common/image/decode.ts';
 import { pageReads } from '../../common/page-reads.ts';
 

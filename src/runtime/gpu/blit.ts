@@ -1,9 +1,10 @@
 import type { Size } from '../../common/frame.ts';
-import { screenShader } from '../../common/gpu-layout.ts';
+import { screenShader } from '../../common/screen-shader.ts';
 import type { Shader } from '../../program/program.ts';
-import { GpuPass, type Slot } from './pass.ts';
-import { Recorder } from './recorder.ts';
-import { Uniform } from './uniform.ts';
+import { createPass, linearSampler, type GpuPass } from './pass.ts';
+import type { Recorder } from './recorder.ts';
+import type { SizedTexture } from './texture.ts';
+import { createUniform } from './uniform.ts';
 
 /** Bilinear taps per axis when a picture is shown smaller than it is. */
 const MAX_TAPS = 8;
@@ -28,21 +29,17 @@ ${screenShader(`
   return vec4f(color.rgb / select(1.0, max(color.a, 1e-6), fitting.straight > 0.0), color.a);`)}`,
 };
 
-export function linearSampler(device: GPUDevice): Slot<GPUSampler> {
-  return { current: device.createSampler({ magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear' }) };
-}
-
 /** Draws a premultiplied picture on targets of one format, scaled about its middle. */
 export class Blit {
   readonly pass: GpuPass;
   readonly #recorder: Recorder;
   readonly #picture: { readonly size: Size };
-  readonly #fitting = new Uniform(32);
+  readonly #fitting = createUniform(32);
 
-  constructor(recorder: Recorder, picture: Slot & { readonly size: Size }, format: GPUTextureFormat) {
+  constructor(recorder: Recorder, picture: Pick<SizedTexture, 'view' | 'size'>, format: GPUTextureFormat) {
     const { device } = (this.#recorder = recorder);
     this.#picture = picture;
-    this.pass = new GpuPass(device, SHADER, format, [picture, linearSampler(device), this.#fitting]);
+    this.pass = createPass(device, SHADER, format, [picture.view, linearSampler(device), this.#fitting]);
   }
 
   /** The scales are the share of the picture that the target spans. `straight` divides the alpha out. */

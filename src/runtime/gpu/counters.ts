@@ -1,5 +1,5 @@
 import { readBuffer } from './readback.ts';
-import { Recorder } from './recorder.ts';
+import type { Recorder } from './recorder.ts';
 
 /** Copies of a set of counters, so that a million threads do not queue for one. A thread picks one by its lane. */
 export const COUNTER_COPIES = 32;

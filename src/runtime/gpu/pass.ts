@@ -1,56 +1,64 @@
 import type { Shader } from '../../program/program.ts';
 import { pipelineFor, type Pipeline, type Stage } from './pipeline.ts';
-import { Uniform } from './uniform.ts';
+import type { Uniform } from './uniform.ts';
 
 export type GpuResource = GPUBuffer | GPUTextureView | GPUSampler;
 
-/** A resource that may be replaced, as when a buffer grows. */
-export interface Slot<Held extends GpuResource = GpuResource> {
-  readonly current: Held;
-}
+/** Gives a resource that may be replaced, as when a buffer grows. */
+export type Slot<Held extends GpuResource = GpuResource> = () => Held;
 
 /** A shader with its resources. The bind group is made again only when one of them is replaced. */
-export class GpuPass {
+export interface GpuPass {
   readonly shader: Shader;
   readonly uniforms: readonly Uniform[];
-  /** Of the uniforms in the recorder's buffer. The recorder fills it. */
-  readonly offsets: number[];
-  readonly #device: GPUDevice;
-  readonly #stage: Stage;
-  readonly #resources: readonly (Slot | Uniform)[];
-  readonly #slots: readonly Slot[];
-  #pipeline: Pipeline | undefined;
-  #bound: readonly GpuResource[] = [];
-  #group: GPUBindGroup | undefined;
+  pipeline(): Pipeline;
+  /** Sets its pipeline and bind group. Its uniforms must have been staged in `arena`. */
+  setOn(encoder: GPUComputePassEncoder | GPURenderPassEncoder, arena: GPUBuffer): void;
+}
 
-  constructor(device: GPUDevice, shader: Shader, stage: Stage, resources: readonly (Slot | Uniform)[]) {
-    this.#device = device;
-    this.shader = shader;
-    this.#stage = stage;
-    this.#resources = resources;
-    this.uniforms = resources.filter((resource) => resource instanceof Uniform);
-    this.offsets = this.uniforms.map(() => 0);
-    this.#slots = resources.filter((resource): resource is Slot => !(resource instanceof Uniform));
-  }
+export function createPass(
+  device: GPUDevice,
+  shader: Shader,
+  stage: Stage,
+  resources: readonly (Slot | Uniform)[],
+): GpuPass {
+  const uniforms = resources.filter((resource) => typeof resource !== 'function');
+  const offsets: number[] = [];
+  const bound: GpuResource[] = [];
+  let known: Pipeline | undefined;
+  let group: GPUBindGroup | undefined;
+  const pipeline = (): Pipeline => (known ??= pipelineFor(device, shader, stage));
 
-  get pipeline(): Pipeline {
-    return (this.#pipeline ??= pipelineFor(this.#device, this.shader, this.#stage));
-  }
-
-  bindGroup(uniformBuffer: GPUBuffer): GPUBindGroup {
-    for (let index = 0; index < this.#slots.length; index++)
-      if (this.#slots[index]!.current !== this.#bound[index]) this.#group = undefined;
-    return (this.#group ??= this.#bind(uniformBuffer));
-  }
-
-  #bind(uniformBuffer: GPUBuffer): GPUBindGroup {
-    this.#bound = this.#slots.map((slot) => slot.current);
-    const entries = this.#resources.map((resource, binding): GPUBindGroupEntry => {
-      if (resource instanceof Uniform)
-        return { binding, resource: { buffer: uniformBuffer, size: resource.bytes.length } };
-      const { current } = resource;
-      return { binding, resource: 'mapAsync' in current ? { buffer: current } : current };
+  function bindGroup(arena: GPUBuffer): GPUBindGroup {
+    const entries = resources.map((resource, binding): GPUBindGroupEntry => {
+      if (typeof resource !== 'function')
+        return { binding, resource: { buffer: arena, size: resource.u32.byteLength } };
+      const buffer = bound[binding]!;
+      return { binding, resource: 'mapAsync' in buffer ? { buffer } : buffer };
     });
-    return this.#device.createBindGroup({ label: this.shader.name, layout: this.pipeline.layout, entries });
+    return device.createBindGroup({ label: shader.name, layout: pipeline().layout, entries });
   }
+
+  return {
+    shader,
+    uniforms,
+    pipeline,
+    setOn(encoder, arena) {
+      for (let index = 0, uniform = 0; index < resources.length; index++) {
+        const resource = resources[index]!;
+        if (typeof resource !== 'function') offsets[uniform++] = resource.stagedAt;
+        else if (resource() !== bound[index]) {
+          bound[index] = resource();
+          group = undefined;
+        }
+      }
+      (encoder as GPUComputePassEncoder).setPipeline(pipeline().handle() as GPUComputePipeline);
+      encoder.setBindGroup(0, (group ??= bindGroup(arena)), offsets);
+    },
+  };
+}
+
+export function linearSampler(device: GPUDevice): Slot<GPUSampler> {
+  const sampler = device.createSampler({ magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear' });
+  return () => sampler;
 }

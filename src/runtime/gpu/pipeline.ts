@@ -3,6 +3,18 @@ import type { Blend, Shader } from '../../program/program.ts';
 
 /** `'compute'`, or the format that a fragment shader draws to. */
 export type Stage = 'compute' | GPUTextureFormat;
+type Handle = GPUComputePipeline | GPURenderPipeline;
+
+/** A shader on a device. It is parsed when it is made, and compiled only by `compile` or by its first use. */
+export interface Pipeline {
+  readonly layout: GPUBindGroupLayout;
+  /** Rejects if the WGSL or its bindings are not valid on this device. */
+  readonly checked: Promise<void>;
+  /** Unless `compile` has finished, the GPU waits for the compile before it runs the work that uses this. */
+  handle(): Handle;
+  /** Compiles in the background. */
+  compile(): Promise<void>;
+}
 
 /** Pipelines kept per device, so that live editing cannot grow the cache without end. */
 const CACHE_SIZE = 256;
@@ -13,72 +25,58 @@ export function pipelineFor(device: GPUDevice, shader: Shader, stage: Stage): Pi
   const cache = caches.get(device) ?? new Map<string, Pipeline>();
   caches.set(device, cache);
   const key = stage + JSON.stringify([shader.bindings, shader.blend]) + shader.code;
-  const pipeline = cache.get(key) ?? new Pipeline(device, shader, stage);
+  const pipeline = cache.get(key) ?? createPipeline(device, shader, stage);
   cache.delete(key);
   cache.set(key, pipeline);
   if (cache.size > CACHE_SIZE) cache.delete(cache.keys().next().value!);
   return pipeline;
 }
 
-/** A shader on a device. It is parsed when it is made, and compiled only by `compile` or by its first use. */
-export class Pipeline {
-  readonly layout: GPUBindGroupLayout;
-  /** Rejects if the WGSL or its bindings are not valid on this device. */
-  readonly checked: Promise<void>;
-  readonly #device: GPUDevice;
-  readonly #descriptor: GPUComputePipelineDescriptor | GPURenderPipelineDescriptor;
-  #handle: GPUComputePipeline | GPURenderPipeline | undefined;
-  #compiled: Promise<void> | undefined;
-
-  constructor(device: GPUDevice, shader: Shader, stage: Stage) {
-    const { name: label, code } = shader;
-    const { COMPUTE, VERTEX, FRAGMENT } = GPUShaderStage;
-    const entries = shader.bindings.map((entry, binding) => {
-      // In compatibility mode a vertex shader can bind no storage buffer.
-      const drawn = entry.buffer?.type === 'uniform' ? VERTEX | FRAGMENT : FRAGMENT;
-      return { binding, visibility: stage === 'compute' ? COMPUTE : drawn, ...entry };
-    });
-    device.pushErrorScope('validation');
-    const module = device.createShaderModule({ label, code });
-    this.layout = device.createBindGroupLayout({ label, entries });
-    const layout = device.createPipelineLayout({ bindGroupLayouts: [this.layout] });
-    this.checked = device.popErrorScope().then(async (invalid) => {
-      // Chromium may not answer this until the next submit.
-      if (invalid) throw explain(shader, await awaitGpu(device.queue, module.getCompilationInfo()), invalid);
-    });
-    // Whoever awaits it hears of a failure. A program that was abandoned first stays quiet.
-    this.checked.catch(() => {});
-    this.#device = device;
-    this.#descriptor =
-      stage === 'compute'
-        ? { label, layout, compute: { module } }
-        : { label, layout, ...renderStages(module, shader, stage) };
+function createPipeline(device: GPUDevice, shader: Shader, stage: Stage): Pipeline {
+  const { name: label, code } = shader;
+  const computes = stage === 'compute';
+  const entries = shader.bindings.map((entry, binding) => {
+    // In compatibility mode a vertex shader can bind no storage buffer.
+    const drawn = GPUShaderStage.FRAGMENT | (entry.buffer?.type === 'uniform' ? GPUShaderStage.VERTEX : 0);
+    return { binding, visibility: computes ? GPUShaderStage.COMPUTE : drawn, ...entry };
+  });
+  device.pushErrorScope('validation');
+  const module = device.createShaderModule({ label, code });
+  const layout = device.createBindGroupLayout({ label, entries });
+  const descriptor = {
+    label,
+    layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+    ...(computes ? { compute: { module } } : renderStages(module, shader, stage)),
+  } as never;
+  const checked = device.popErrorScope().then(async (invalid) => {
+    // Chromium may not answer this until the next submit.
+    if (invalid) throw explain(shader, await awaitGpu(device.queue, module.getCompilationInfo()), invalid);
+  });
+  // Whoever awaits it hears of a failure. A program that was abandoned first stays quiet.
+  checked.catch(() => {});
+  let handle: Handle | undefined;
+  let compiled: Promise<void> | undefined;
+  async function compile(): Promise<void> {
+    // It does not wait for the check to start, but the check's error is the clearer one.
+    const made = computes
+      ? device.createComputePipelineAsync(descriptor)
+      : device.createRenderPipelineAsync(descriptor);
+    const compiledHandle = await made.finally(() => checked);
+    handle ??= compiledHandle;
   }
-
-  /** Unless `compile` has finished, the GPU waits for the compile before it runs the work that uses this. */
-  get handle(): GPUComputePipeline | GPURenderPipeline {
-    const descriptor = this.#descriptor;
-    return (this.#handle ??=
-      'compute' in descriptor
-        ? this.#device.createComputePipeline(descriptor)
-        : this.#device.createRenderPipeline(descriptor));
-  }
-
-  /** Compiles in the background. */
-  compile(): Promise<void> {
-    const descriptor = this.#descriptor;
-    return (this.#compiled ??= this.checked.then(async () => {
-      this.#handle ??= await ('compute' in descriptor
-        ? this.#device.createComputePipelineAsync(descriptor)
-        : this.#device.createRenderPipelineAsync(descriptor));
-    }));
-  }
+  return {
+    layout,
+    checked,
+    handle: () =>
+      (handle ??= computes ? device.createComputePipeline(descriptor) : device.createRenderPipeline(descriptor)),
+    compile: () => (compiled ??= compile()),
+  };
 }
 
 const BLEND_FACTORS: Record<Blend, GPUBlendComponent> = {
-  over: { operation: 'add', srcFactor: 'one', dstFactor: 'one-minus-src-alpha' },
-  under: { operation: 'add', srcFactor: 'one-minus-dst-alpha', dstFactor: 'one' },
-  add: { operation: 'add', srcFactor: 'one', dstFactor: 'one-minus-src' },
+  over: { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' },
+  under: { srcFactor: 'one-minus-dst-alpha', dstFactor: 'one' },
+  add: { srcFactor: 'one', dstFactor: 'one-minus-src' },
 };
 
 function renderStages(

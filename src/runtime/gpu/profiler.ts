@@ -21,12 +21,13 @@ export async function profile(recorder: Recorder, record: () => void): Promise<P
   const names: string[] = [];
   let results: GPUBuffer | undefined;
   try {
-    recorder.profiler = {
-      time(name) {
-        const first = ((names.push(name) - 1) % PASSES_PER_SET) * 2;
-        if (first === 0) sets.push(device.createQuerySet({ type: 'timestamp', count: PASSES_PER_SET * 2 }));
-        return { querySet: sets.at(-1)!, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
-      },
+    recorder.profiler = (calls) => {
+      const name = calls.find(({ count }) => count > 0)?.pass.shader.name;
+      if (name === undefined) return {};
+      const first = ((names.push(name) - 1) % PASSES_PER_SET) * 2;
+      if (first === 0) sets.push(device.createQuerySet({ type: 'timestamp', count: PASSES_PER_SET * 2 }));
+      const querySet = sets.at(-1)!;
+      return { timestampWrites: { querySet, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 } };
     };
     try {
       record();

@@ -13,21 +13,12 @@ export async function readBuffer(
   );
 }
 
-/** The texels of a texture with four bytes each, row after row with no padding. */
-export async function readTexture(recorder: Recorder, texture: GPUTexture): Promise<Uint8ClampedArray<ArrayBuffer>> {
-  const { width, height } = texture;
-  const rowBytes = width * 4;
-  const bytesPerRow = Math.ceil(rowBytes / 256) * 256;
-  const padded = await readThrough(recorder, bytesPerRow * height, (buffer) =>
-    recorder.commands.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]),
-  );
-  const texels = new Uint8ClampedArray(rowBytes * height);
-  for (let row = 0; row < height; row++)
-    texels.set(new Uint8Array(padded, row * bytesPerRow, rowBytes), row * rowBytes);
-  return texels;
-}
-
-async function readThrough(recorder: Recorder, size: number, copy: (staging: GPUBuffer) => void): Promise<ArrayBuffer> {
+/** Submits what is recorded, then gives what `copy` has put in a buffer of `size` bytes. */
+export async function readThrough(
+  recorder: Recorder,
+  size: number,
+  copy: (staging: GPUBuffer) => void,
+): Promise<ArrayBuffer> {
   const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
   const staging = recorder.device.createBuffer({ label: 'readback', size, usage });
   try {

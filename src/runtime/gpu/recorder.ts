@@ -9,11 +9,6 @@ const ARENA_BYTES = 128 * 1024;
 /** Why each device was lost, once it has been. */
 const losses = new WeakMap<GPUDevice, GPUDeviceLostInfo | undefined>();
 
-/** Hands out timestamp pairs while work is recorded. */
-export interface Profiler {
-  time(name: string): GPUComputePassTimestampWrites;
-}
-
 /** `count` quads from `instances`; or, with none, one triangle that covers the target. At a count of 0 it is skipped. */
 export interface DrawCall {
   readonly pass: GpuPass;
@@ -25,150 +20,150 @@ export interface DrawCall {
  * Gathers GPU work into one submit. Uniform values are appended to an arena and bound by dynamic
  * offset, so several ticks with different params share a submit, an upload and their bind groups.
  */
-export class Recorder {
+export interface Recorder {
   readonly device: GPUDevice;
-  /** While set, each dispatch is timed in a pass of its own. */
-  profiler: Profiler | undefined;
+  /** While set, each dispatch has a pass of its own, and this gives each pass its timestamps. */
+  profiler?: ((calls: readonly DrawCall[]) => Pick<GPUComputePassDescriptor, 'timestampWrites'>) | undefined;
   /** How many batches have gone to the GPU. */
-  submits = 0;
+  submits: number;
   /** Buffers that queries keep for the next one. */
-  readonly spares: GPUBuffer[] = [];
-  readonly #arena: GPUBuffer;
-  readonly #staging = new Uint8Array(ARENA_BYTES);
-  #used = 0;
-  #encoder: GPUCommandEncoder | undefined;
-  #computePass: GPUComputePassEncoder | undefined;
-  // These are reused, so that a frame allocates only what WebGPU itself returns.
-  readonly #batch: GPUCommandBuffer[] = [];
-  readonly #attachment = { view: undefined as never as GPUTextureView, loadOp: 'clear', storeOp: 'store' } as const;
-  readonly #renderPass: GPURenderPassDescriptor = { colorAttachments: [this.#attachment] };
-  readonly #views = new WeakMap<GPUTexture, GPUTextureView>();
-
-  constructor(device: GPUDevice) {
-    this.device = device;
-    if (!losses.has(device)) {
-      losses.set(device, undefined);
-      void device.lost.then(losses.set.bind(losses, device));
-    }
-    const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
-    this.#arena = device.createBuffer({ label: 'uniforms', size: ARENA_BYTES, usage });
-  }
-
+  readonly spares: GPUBuffer[];
   /** The encoder, for copies and clears between dispatches. */
-  get commands(): GPUCommandEncoder {
-    this.#computePass?.end();
-    this.#computePass = undefined;
-    return this.#open();
-  }
-
+  readonly commands: GPUCommandEncoder;
   /** With no `groupsY`, the workgroups are in a line, which is folded over two axes if one cannot hold it. */
-  dispatch(pass: GpuPass, groupsX: number, groupsY?: number): void {
-    if (!(groupsX > 0) || groupsY === 0) return;
-    const rows = groupsY ?? Math.ceil(groupsX / MAX_GROUPS_PER_AXIS);
-    this.#stage(pass);
-    if (this.profiler) {
-      const timestampWrites = this.profiler.time(pass.shader.name);
-      this.#computePass = this.commands.beginComputePass({ timestampWrites });
-    }
-    const encoder = (this.#computePass ??= this.#open().beginComputePass());
-    encoder.setPipeline(pass.pipeline.handle as GPUComputePipeline);
-    encoder.setBindGroup(0, pass.bindGroup(this.#arena), pass.offsets);
-    encoder.dispatchWorkgroups(groupsY ? groupsX : Math.ceil(groupsX / rows), rows);
-  }
-
+  dispatch(pass: GpuPass, groupsX: number, groupsY?: number): void;
   /** Covers `target` with one triangle. With no pass, only clears it. */
-  fill(target: GPUTexture, pass: GpuPass | undefined): void {
-    this.render(target, pass ? [{ pass, count: 1 }] : []);
+  fill(target: GPUTexture, pass?: GpuPass): void;
+  /** Clears `target`, then draws on it in one render pass. */
+  render(target: GPUTexture, draws: readonly DrawCall[]): void;
+  submit(): void;
+  /** Resolves once the GPU has finished all that was submitted. */
+  finished(): Promise<undefined>;
+  /** Waits for an answer from the GPU. If the device is lost meanwhile, the error says so. */
+  wait<Result>(answer: Promise<Result>): Promise<Result>;
+  checkDevice(): void;
+  destroy(): void;
+}
+
+export function createRecorder(device: GPUDevice): Recorder {
+  if (!losses.has(device)) {
+    losses.set(device, undefined);
+    void device.lost.then(losses.set.bind(losses, device));
+  }
+  const { queue } = device;
+  const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
+  const arena = device.createBuffer({ label: 'uniforms', size: ARENA_BYTES, usage });
+  const staging = new Uint32Array(ARENA_BYTES / 4);
+  const views = new WeakMap<GPUTexture, GPUTextureView>();
+  // These are reused, so that a frame allocates only what WebGPU itself returns.
+  const batch: GPUCommandBuffer[] = [];
+  const attachment = { loadOp: 'clear', storeOp: 'store' } as GPURenderPassColorAttachment;
+  const renderPass = { colorAttachments: [attachment] };
+  let used = 0;
+  let encoder: GPUCommandEncoder | undefined;
+  let computePass: GPUComputePassEncoder | undefined;
+
+  function commands(): GPUCommandEncoder {
+    computePass?.end();
+    computePass = undefined;
+    return (encoder ??= device.createCommandEncoder());
   }
 
-  /** Clears `target`, then draws on it in one render pass. */
-  render(target: GPUTexture, draws: readonly DrawCall[]): void {
-    // A submit empties the arena, so if one comes in between, all are staged again.
-    for (let before = -1; before !== this.submits;) {
-      before = this.submits;
-      for (let index = 0; index < draws.length; index++) if (draws[index]!.count > 0) this.#stage(draws[index]!.pass);
+  function stage({ uniforms }: GpuPass): void {
+    let worstCase = used;
+    for (let index = 0; index < uniforms.length; index++) {
+      uniforms[index]!.refresh?.();
+      worstCase += uniforms[index]!.u32.byteLength + UNIFORM_ALIGNMENT;
     }
-    if (!this.#views.has(target)) this.#views.set(target, target.createView());
-    (this.#attachment as { view: GPUTextureView }).view = this.#views.get(target)!;
-    const timed = this.profiler && draws.find(({ count }) => count > 0);
-    const encoder = this.commands.beginRenderPass(
-      timed ? { ...this.#renderPass, timestampWrites: this.profiler!.time(timed.pass.shader.name) } : this.#renderPass,
+    if (worstCase > ARENA_BYTES) submit();
+    for (let index = 0; index < uniforms.length; index++) {
+      const uniform = uniforms[index]!;
+      if (uniform.stagedIn === recorder.submits) continue;
+      staging.set(uniform.u32, used / 4);
+      uniform.stagedIn = recorder.submits;
+      uniform.stagedAt = used;
+      used += (uniform.u32.byteLength + UNIFORM_ALIGNMENT - 1) & -UNIFORM_ALIGNMENT;
+    }
+  }
+
+  function submit(): void {
+    if (!encoder) return;
+    if (used) queue.writeBuffer(arena, 0, staging, 0, used / 4);
+    batch[0] = commands().finish();
+    queue.submit(batch);
+    encoder = undefined;
+    used = 0;
+    recorder.submits++;
+  }
+
+  function render(target: GPUTexture, draws: readonly DrawCall[]): void {
+    // A submit empties the arena, so if one comes in between, all are staged again.
+    for (let before = -1; before !== recorder.submits;) {
+      before = recorder.submits;
+      for (let index = 0; index < draws.length; index++) if (draws[index]!.count > 0) stage(draws[index]!.pass);
+    }
+    views.set(target, (attachment.view = views.get(target) ?? target.createView()));
+    const drawing = commands().beginRenderPass(
+      recorder.profiler ? { ...renderPass, ...recorder.profiler(draws) } : renderPass,
     );
     for (let index = 0; index < draws.length; index++) {
       const { pass, count, instances } = draws[index]!;
       if (!(count > 0)) continue;
-      encoder.setPipeline(pass.pipeline.handle as GPURenderPipeline);
-      encoder.setBindGroup(0, pass.bindGroup(this.#arena), pass.offsets);
+      pass.setOn(drawing, arena);
       if (instances) {
-        const buffer = instances.current;
-        encoder.setVertexBuffer(0, buffer);
-        encoder.draw(4, Math.min(count, Math.floor(buffer.size / (16 * pass.shader.instanceRows!))));
-      } else encoder.draw(3);
+        drawing.setVertexBuffer(0, instances());
+        drawing.draw(4, Math.min(count, Math.floor(instances().size / (16 * pass.shader.instanceRows!))));
+      } else drawing.draw(3);
     }
-    encoder.end();
+    drawing.end();
   }
 
-  submit(): void {
-    if (!this.#encoder) return;
-    if (this.#used > 0) this.device.queue.writeBuffer(this.#arena, 0, this.#staging, 0, this.#used);
-    this.#batch[0] = this.commands.finish();
-    this.device.queue.submit(this.#batch);
-    this.#encoder = undefined;
-    this.#used = 0;
-    this.submits++;
-  }
-
-  /** Resolves once the GPU has finished all that was submitted. */
-  finished(): Promise<undefined> {
-    return this.wait(this.device.queue.onSubmittedWorkDone());
-  }
-
-  /** Waits for an answer from the GPU. If the device is lost meanwhile, the error says so. */
-  async wait<Result>(answer: Promise<Result>): Promise<Result> {
+  async function wait<Result>(answer: Promise<Result>): Promise<Result> {
     try {
-      return await awaitGpu(this.device.queue, answer);
+      return await awaitGpu(queue, answer);
     } catch (error) {
       // A mapping may be aborted just before the loss is reported.
-      await Promise.race([this.device.lost, new Promise((resolve) => setTimeout(resolve, 100))]);
+      await Promise.race([device.lost, new Promise((resolve) => setTimeout(resolve, 100))]);
       throw error;
     } finally {
-      this.checkDevice();
+      checkDevice();
     }
   }
 
-  checkDevice(): void {
-    const loss = losses.get(this.device);
+  function checkDevice(): void {
+    const loss = losses.get(device);
     if (!loss) return;
     throw new Error(
       `The GPU device was lost (${loss.message || loss.reason}). Request another, and create the simulation again on it.`,
     );
   }
 
-  destroy(): void {
-    this.#encoder = this.#computePass = undefined;
-    for (const buffer of [this.#arena, ...this.spares]) buffer.destroy();
-  }
-
-  #open(): GPUCommandEncoder {
-    return (this.#encoder ??= this.device.createCommandEncoder());
-  }
-
-  #stage({ uniforms, offsets }: GpuPass): void {
-    let worstCase = 0;
-    for (let index = 0; index < uniforms.length; index++) {
-      uniforms[index]!.refresh?.();
-      worstCase += uniforms[index]!.bytes.length + UNIFORM_ALIGNMENT;
-    }
-    if (this.#used + worstCase > ARENA_BYTES) this.submit();
-    for (let index = 0; index < uniforms.length; index++) {
-      const uniform = uniforms[index]!;
-      if (uniform.stagedIn !== this.submits) {
-        this.#staging.set(uniform.bytes, this.#used);
-        uniform.stagedIn = this.submits;
-        uniform.offset = this.#used;
-        this.#used += (uniform.bytes.length + UNIFORM_ALIGNMENT - 1) & -UNIFORM_ALIGNMENT;
-      }
-      offsets[index] = uniform.offset;
-    }
-  }
+  const recorder: Recorder = {
+    device,
+    submits: 0,
+    spares: [],
+    get commands() {
+      return commands();
+    },
+    dispatch(pass, groupsX, groupsY) {
+      if (!(groupsX > 0) || groupsY === 0) return;
+      const rows = groupsY ?? Math.ceil(groupsX / MAX_GROUPS_PER_AXIS);
+      stage(pass);
+      if (!computePass || recorder.profiler)
+        computePass = commands().beginComputePass(recorder.profiler?.([{ pass, count: 1 }]));
+      pass.setOn(computePass, arena);
+      computePass.dispatchWorkgroups(groupsY ? groupsX : Math.ceil(groupsX / rows), rows);
+    },
+    fill: (target, pass) => render(target, pass ? [{ pass, count: 1 }] : []),
+    render,
+    submit,
+    finished: () => wait(queue.onSubmittedWorkDone()),
+    wait,
+    checkDevice,
+    destroy() {
+      encoder = computePass = undefined;
+      for (const buffer of [arena, ...recorder.spares]) buffer.destroy();
+    },
+  };
+  return recorder;
 }

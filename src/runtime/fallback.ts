@@ -1,11 +1,5 @@
-import type { ChildFit, ChildSource } from '../../runtime/child.ts';
-import type { Simulation } from '../../runtime/simulation.ts';
-import { withExtras } from '../../runtime/with-extras.ts';
-
-export function isPicture(value: unknown): boolean {
-  const isSized = ['width', 'displayWidth'].some((key) => key in Object(value));
-  return typeof value === 'string' || value instanceof Blob || value instanceof URL || isSized;
-}
+import { stillOf } from '../common/image/still.ts';
+import type { ChildFit, ChildSource } from './child.ts';
 
 /**
  * Shows a still picture in place of an effect, until `signal` aborts. It is the canvas's CSS background, since a
@@ -13,12 +7,11 @@ export function isPicture(value: unknown): boolean {
  */
 export async function showFallback(
   { style }: HTMLCanvasElement,
-  simulation: Simulation,
   source: ChildSource | null,
   fit: ChildFit,
   signal: AbortSignal,
 ): Promise<void> {
-  const picture = await addressOrFile(simulation, source);
+  const picture = await addressOrFile(source);
   if (!picture || signal.aborted) return;
   const url = picture instanceof Blob ? URL.createObjectURL(picture) : picture;
   const background = {
@@ -35,11 +28,10 @@ export async function showFallback(
   });
 }
 
-async function addressOrFile(simulation: Simulation, source?: ChildSource | null): Promise<string | Blob | undefined> {
+async function addressOrFile(source?: ChildSource | null): Promise<string | Blob | undefined> {
   if (!source) return undefined;
-  // A plain address, such as a poster's, needs no more code.
   if (typeof source === 'string' && !source.includes('<')) return source.trim();
-  if (typeof source === 'object' && 'definition' in source) return addressOrFile(simulation, source.child);
+  if (typeof source === 'object' && 'definition' in source) return addressOrFile(source.child);
   if (typeof source === 'object' && ('simulation' in source || 'createView' in source)) return undefined;
-  return withExtras(simulation, ({ stillOf }) => stillOf(source));
+  return stillOf(source);
 }

@@ -1,12 +1,11 @@
-import { checkKeys, checkNumber } from '../../common/check.ts';
-import type { AdaptiveOptions } from './view.ts';
-
 /** A decision needs at least this many seconds and frames, so that one hitch changes nothing. */
 const WINDOW_SECONDS = 0.5;
 const WINDOW_FRAMES = 5;
 const RAISE = 1.25;
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+
+export type Goal = Partial<Readonly<Record<'fps' | 'min', number | undefined>>>;
 
 /** Finds the quality, from `min` to 1, at which the GPU holds a frame rate. */
 export class Governor {
@@ -23,10 +22,9 @@ export class Governor {
   #easyWindowsToRaise = 4;
   #raised = false;
 
-  constructor(options: AdaptiveOptions) {
-    checkKeys('adaptive', 'option', options, ['fps', 'min']);
-    this.#budget = 1 / checkNumber("adaptive's fps", options.fps ?? 45, { min: 1, max: 240 });
-    this.#min = checkNumber("adaptive's min", options.min ?? 0.1, { min: 0.001, max: 1 });
+  constructor({ fps, min }: Goal) {
+    this.#budget = 1 / (fps ?? 45);
+    this.#min = min ?? 0.1;
   }
 
   /** Takes a frame's seconds since the one before, and its seconds on the GPU. Returns whether the quality changed. */
