@@ -8,6 +8,7 @@ import { normalizePath, type Plugin } from 'vite';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
 import { bundlePlugin } from './demos/scripts/bundle-plugin.ts';
 import { referencePlugin } from './demos/scripts/reference-plugin.ts';
+import { shortenPlugin } from './demos/scripts/shorten-plugin.ts';
 import { sourcePlugin } from './demos/scripts/source-plugin.ts';
 import { flockwork } from './src/hosts/vite/index.ts';
 import { writeManualPages } from './test/support/manual.ts';
@@ -113,7 +114,10 @@ const MODES: Record<string, ViteUserConfig> = {
     base: './',
     logLevel: 'warn',
     // The line comments left by now are in WGSL strings, where a site's minifier would ship them to every visitor.
-    plugins: [{ name: 'strip-wgsl-comments', renderChunk: (code) => code.replaceAll(/^ *\/\/ .*\n/gm, '') }],
+    plugins: [
+      { name: 'strip-wgsl-comments', renderChunk: (code) => code.replaceAll(/^ *\/\/ .*\n/gm, '') },
+      shortenPlugin,
+    ],
     build: {
       minify: false,
       lib: { entry: [...Object.values({ ...ENTRIES, ...PARSE_CSS }), ...BY_PATH].map(inProject), formats: ['es'] },
