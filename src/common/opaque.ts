@@ -8,5 +8,6 @@ export class Opaque {
   }
 }
 
-/** Makes an object literal `Opaque`. */
-export const opaque = <Type extends object>(literal: Type): Type => Object.setPrototypeOf(literal, Opaque.prototype);
+/** An `Opaque` object that inherits these members, as an instance does from its class. So copying it calls no getter. */
+export const opaque = <Type extends object>(members: Type): Type =>
+  Object.create(Object.setPrototypeOf(members, Opaque.prototype));

@@ -66,7 +66,7 @@ function runningSim(controls: Controls, target: RenderTarget | undefined): Sim {
     if (drawingDue && !controls.destroyed && !engine.isStill()) draw();
   }
 
-  const sim = opaque<Omit<Sim, ExtraMethod>>({
+  const members: Omit<Sim, ExtraMethod> = {
     device,
     get size() {
       return size;
@@ -141,10 +141,11 @@ function runningSim(controls: Controls, target: RenderTarget | undefined): Sim {
       });
     },
     destroy: controls.destroy,
-  }) as ReloadableSim;
+  };
+  const sim = opaque(members) as ReloadableSim;
 
   for (const name of EXTRA_METHODS) {
-    sim[name] = async (...given: unknown[]): Promise<never> => {
+    (members as Sim)[name] = async (...given: unknown[]): Promise<never> => {
       const fetched = controls.fetchExtras();
       if (fetched && !controls.fetching) {
         // This is the first to hear of the end of the wait, so the calls that waited then go straight on.
