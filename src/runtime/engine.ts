@@ -224,7 +224,7 @@ export function createEngine(options: EngineOptions, props: PropValues, needsChi
     f32[CLOCK.cycle] = ((tick - lag) * dt) % TIME_LIMIT;
     f32[CLOCK.lag] = lag * dt;
     f32[CLOCK.sinceDrawn] = sinceDrawn * dt;
-    f32[CLOCK.aspect] = inputs.get('aspect') as number;
+    f32[CLOCK.aspect] = inputs.values.get('aspect') as number;
     clock.changed();
   }
 

@@ -21,10 +21,30 @@ export interface Inputs {
   watchAll(formulas: readonly Formula[]): Watch<readonly number[]>;
 }
 
-/** `values` are those that the runtime and drivers set. They outlive a recompile. */
-export function createInputs(values: Map<InputName, unknown>, defined: Program['inputs']): Inputs {
+/** The values that the runtime and drivers set. They outlive a recompile. */
+export interface InputStore {
+  readonly values: ReadonlyMap<InputName, unknown>;
+  /** Counts the changes. */
+  revision: number;
+  set(input: InputName, value: unknown): void;
+}
+
+export function createInputStore(): InputStore {
   // NaN differs from itself, so whatever has read it is always out of date.
-  values.set(POLL, NaN);
+  const values = new Map<InputName, unknown>([[POLL, NaN]]);
+  const store: InputStore = {
+    values,
+    revision: 0,
+    set(input, value) {
+      if (value !== values.get(input)) store.revision++;
+      values.set(input, value);
+    },
+  };
+  return store;
+}
+
+export function createInputs(store: InputStore, defined: Program['inputs']): Inputs {
+  const { values, set } = store;
 
   function reader(stored: ReadInput): ReadInput {
     const read: ReadInput = (input) => (defined[input] === undefined ? stored(input) : evaluate(defined[input], read));
@@ -38,6 +58,7 @@ export function createInputs(values: Map<InputName, unknown>, defined: Program['
     const seen: unknown[] = [];
     const read = reader((input) => {
       if (!names.includes(input)) names.push(input);
+      if (input === POLL) store.revision++;
       return values.get(input);
     });
     let first = true;
@@ -59,7 +80,7 @@ export function createInputs(values: Map<InputName, unknown>, defined: Program['
   }
 
   return {
-    set: (input, value) => void values.set(input, value),
+    set,
     get: (formula, assumed) => evaluate(formula, assumed ? reader(assumed) : readValues) as never,
     watch,
     watchAll(formulas) {
@@ -67,14 +88,18 @@ export function createInputs(values: Map<InputName, unknown>, defined: Program['
       const value = formulas.map(() => NaN);
       // It stays set if a formula throws, so that the change of an earlier one is not lost.
       let changed = true;
+      let seen = -1;
       return {
         value,
         update() {
+          const { revision } = store;
+          if (revision === seen) return false;
           for (let index = 0; index < watches.length; index++) {
             if (!watches[index]!.update()) continue;
             value[index] = watches[index]!.value;
             changed = true;
           }
+          seen = revision;
           const result = changed;
           changed = false;
           return result;

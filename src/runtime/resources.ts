@@ -1,10 +1,10 @@
 import { CLOCK_BYTES } from '../common/gpu-layout.ts';
-import type { InputName } from '../program/formula.ts';
 import { createFrame, type Frame } from './frame.ts';
 import type { GpuResource } from './gpu/pass.ts';
 import type { Recorder } from './gpu/recorder.ts';
 import { sizedTexture, type SizedTexture } from './gpu/texture.ts';
 import { createUniform, type Uniform } from './gpu/uniform.ts';
+import { createInputStore, type InputStore } from './inputs.ts';
 import type { Progress } from './progress.ts';
 import type { Settings } from './settings.ts';
 import { createStore, type Store } from './store.ts';
@@ -24,7 +24,7 @@ export interface Resources {
   readonly textures: Map<string, SizedTexture>;
   readonly externals: Externals;
   readonly clock: Uniform;
-  readonly inputs: Map<InputName, unknown>;
+  readonly inputs: InputStore;
   readonly frame: Frame;
   /** The module `extras.ts`, once it has been asked for and has arrived. */
   extras?: object;
@@ -36,6 +36,10 @@ export interface Resources {
 
 export function createResources(name: string, recorder: Recorder, settings: Settings): Resources {
   const dt = 1 / settings.tickRate;
+  const inputs = createInputStore();
+  inputs.set('dt', dt);
+  inputs.set('canvas', settings.canvas);
+  inputs.set('neighborLimit', settings.maxNeighbors);
   return {
     recorder,
     settings,
@@ -45,11 +49,7 @@ export function createResources(name: string, recorder: Recorder, settings: Sett
     textures: new Map(),
     externals: new Map(),
     clock: createUniform(CLOCK_BYTES),
-    inputs: new Map<InputName, unknown>([
-      ['dt', dt],
-      ['canvas', settings.canvas],
-      ['neighborLimit', settings.maxNeighbors],
-    ]),
+    inputs,
     frame: createFrame(dt),
   };
 }

@@ -55,13 +55,16 @@ export function createStore(recorder: Recorder): Store {
   /** Allocated by `reserve`, for the next `fit` to take up. */
   let reserved = new Map<string, GPUBuffer>();
 
-  function buffer(key: string): GPUBuffer {
+  const buffer = (key: string): GPUBuffer => allocated.get(key) ?? allocate(key);
+
+  function allocate(key: string): GPUBuffer {
     const size = sizes.get(key);
-    if (size !== undefined && !allocated.has(key)) {
-      const ready = reserved.get(key);
-      const fits = ready?.size === size && reserved.delete(key);
-      allocated.set(key, fits ? ready : device.createBuffer({ label: key, size, usage }));
-    }
+    const ready = reserved.get(key);
+    if (size !== undefined)
+      allocated.set(
+        key,
+        ready?.size === size && reserved.delete(key) ? ready : device.createBuffer({ label: key, size, usage }),
+      );
     return allocated.get(key)!;
   }
 

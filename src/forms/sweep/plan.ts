@@ -9,7 +9,7 @@ import type { InputName } from '../../program/formula.ts';
 import type { Program } from '../../program/program.ts';
 import type { Definition } from '../../runtime/definition.ts';
 import { bytesOf, largest } from '../../runtime/extent.ts';
-import { createInputs } from '../../runtime/inputs.ts';
+import { createInputs, createInputStore } from '../../runtime/inputs.ts';
 import { withScript } from '../../runtime/loaded-program.ts';
 import type { ModelSimulation } from '../define.ts';
 import type { SwarmOptions } from '../swarm/options.ts';
@@ -73,7 +73,7 @@ function roomFor(device: GPUDevice, one: Definition, sharedProps: readonly AnyPr
     const { inputs, buffers } = programs.get(model)!;
     const assumed = (input: InputName): unknown =>
       input === 'aspect' ? aspect : props.get(input.slice('prop.'.length));
-    const slots = createInputs(new Map(), inputs).get('expectedCount', assumed);
+    const slots = createInputs(createInputStore(), inputs).get('expectedCount', assumed);
     const maxCount = largest('capacity', buffers, maxBytes);
     if (slots > maxCount) {
       throw new RangeError(
