@@ -6,8 +6,11 @@ import { start } from '../support/gpu.ts';
 import { rows, seededRandom, sum } from '../support/numbers.ts';
 import { rig } from '../support/rig.ts';
 
-/** Stores each agent's neighbour set as its size and a sum of hashed ids, and two scaled sums. */
-function census(dims: 2 | 3, edges: 'open' | 'torus') {
+/**
+ * Stores each agent's neighbour set as its size and a sum of hashed ids, and two scaled sums. With `onlySums` it leaves
+ * out the set, and the loop takes several candidates in a turn.
+ */
+function census(dims: 2 | 3, edges: 'open' | 'torus', onlySums = false) {
   const radius = param('radius');
   const set = sense({
     name: 'set',
@@ -31,7 +34,13 @@ function census(dims: 2 | 3, edges: 'open' | 'torus') {
     columns: { found: d.vec2u, crowd: d.f32, pull: d.f32 },
     steps: (layout) => ({
       update: {
-        kernel: integrator.motion(layout, { dims, edges, world, forces: [], store: { found: set, crowd, pull } }),
+        kernel: integrator.motion(layout, {
+          dims,
+          edges,
+          world,
+          forces: [],
+          store: { ...(!onlySums && { found: set }), crowd, pull },
+        }),
       },
     }),
   });
@@ -63,17 +72,41 @@ describe.each([
   [3, 'open'],
   [3, 'torus'],
 ] as const)('neighbour sets in %iD, %s', (dims, edges) => {
-  const definition = census(dims, edges);
+  const definitions = [census(dims, edges), census(dims, edges, true)];
+
+  /** What both forms of the loop found, once they are seen to agree. */
+  async function search(points: number[][], radius: number, size: number[], maxNeighbors = Infinity) {
+    const props = { radius, width: size[0], height: size[1], depth: size[2] ?? 1 };
+    const results = [];
+    for (const definition of definitions) {
+      const sim = await start(definition, { props, maxNeighbors });
+      await sim.load({ pos: points.flat() });
+      await sim.step();
+      results.push(await sim.read());
+      sim.destroy();
+    }
+    const [single, several] = results;
+    expect([several.crowd, several.pull]).toEqual([single.crowd, single.pull]);
+    return single;
+  }
 
   async function check(points: number[][], radius: number, size: number[]) {
-    const sim = await start(definition, { props: { radius, width: size[0], height: size[1], depth: size[2] ?? 1 } });
-    await sim.load({ pos: points.flat() });
-    await sim.step();
     const expected = bruteForce(points, radius, edges === 'torus' ? size : undefined);
-    expect([...(await sim.read()).found!]).toEqual(expected);
-    sim.destroy();
+    expect([...(await search(points, radius, size)).found]).toEqual(expected);
     return expected;
   }
+
+  test.each([1, 2, 7, 50])('are sampled evenly across rows by a budget of %i', async (budget) => {
+    const [random, size] = [seededRandom(budget), Array(dims).fill(1)];
+    const points = Array.from({ length: 3000 }, () => size.map(() => snap(random())));
+    const radius = 0.3125;
+    const { found, crowd } = await search(points, radius, size, budget);
+    const exact = rows(bruteForce(points, radius, edges === 'torus' ? size : undefined));
+    expect(Math.max(...rows(found).map(([visits]) => visits))).toBeLessThanOrEqual(budget);
+    // Each workgroup's 128 agents share one draw, so 24 draws are averaged, of `budget` candidates each.
+    const spread = 4 / Math.sqrt(24 * budget);
+    expect(Math.abs(sum(crowd) / sum(exact.map(([count]) => count)) - 1)).toBeLessThan(spread);
+  });
 
   test('equal brute force for any world, radius and clumping, with agents outside it', () =>
     fc.assert(
@@ -93,7 +126,7 @@ describe.each([
       ),
     ));
 
-  test.each([1, 2, 2.5, 3, 10.5])(
+  test.each([1, 2, 2.5, 2.75, 3, 10.5])(
     'equal brute force at width/radius %d, on cell borders and below zero',
     async (ratio) => {
       const radius = 0.25;

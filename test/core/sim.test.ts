@@ -204,7 +204,7 @@ test('profile times each kernel, and says what it needs where it cannot', async 
     await openDevice({}, { requiredFeatures: ['timestamp-query'] }),
   );
   const passes = (await sim.profile(3)).map(({ name, dispatches }) => `${name} ×${dispatches}`);
-  const sort = ['tally', 'scan', 'scatter', 'rank', 'gather'].map((step) => `sort ${step} ×3`);
+  const sort = ['list', 'place'].map((step) => `sort ${step} ×3`);
   expect(passes).toEqual([...sort, 'update ×3', 'bodies ×1', 'draw bodies ×1']);
 });
 

@@ -6,7 +6,7 @@ import { toNumber } from '../../compiler/value.ts';
 import type { Nearest } from '../../parts/senses/nearest.ts';
 import { checkSight, type NeighborFilter, type Sight } from '../../parts/senses/sight.ts';
 import { toAmount } from '../life/amount.ts';
-import { candidateLoop } from '../search/search-kernels.ts';
+import { candidateLoop } from '../search/candidates.ts';
 import { inboxColumns, inboxTypes, messages, postCode, STEPS_CODE, type MessageUser } from './inbox.ts';
 
 export interface SendOptions {

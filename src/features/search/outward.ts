@@ -1,7 +1,8 @@
 import type { Scope } from '../../compiler/graph.ts';
 import { identify } from '../../compiler/identity.ts';
+import { gridOf, in3d, isSliced, repeats } from './cells.ts';
 import { CELL_SLACK } from './grid.ts';
-import { gridOf, in3d, isSliced, repeats, type GuardedSense } from './search-kernels.ts';
+import type { GuardedSense } from './search-kernels.ts';
 
 // Sampling may blur a sum, but not the nearest. So where it happens, a sense for the nearest looks again: at the strips
 // of the grid, from its own outward, until they lie beyond what it has found. A strip is one cell wide and one slice

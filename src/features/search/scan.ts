@@ -35,6 +35,7 @@ export function prefixSums(
   name: string,
   length: Formula,
   maxLength: Formula,
+  when?: Formula,
 ): { readonly table: ResourceSource; readonly passes: readonly PassSource[] } {
   const Job = d.struct({ rows: d.u32, share: d.u32, totalsOnly: d.u32 }).$name('ScanJob');
   const table = scratch(name, ['*', groupsFor(maxLength, 4), 16]);
@@ -71,6 +72,6 @@ ${entryPoint(`
   }`)}
 var<workgroup> inEarlierBlocks: atomic<u32>;`,
   };
-  const totals = new DispatchSource(source, [['-', blocks, 1]], { resources: { job: jobFor(1) } });
-  return { table, passes: [totals, new DispatchSource(source, [blocks])] };
+  const totals = new DispatchSource(source, [['-', blocks, 1]], { when, resources: { job: jobFor(1) } });
+  return { table, passes: [totals, new DispatchSource(source, [blocks], { when })] };
 }

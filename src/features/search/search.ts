@@ -1,92 +1,39 @@
 import { d } from 'typegpu';
 import { defaultNeighborBudget } from '../../common/neighbor-budget.ts';
 import type { Attachment } from '../../compiler/attachment.ts';
-import { fieldOf } from '../../compiler/columns.ts';
 import type { Scope, SearchCode } from '../../compiler/graph.ts';
 import { identify } from '../../compiler/identity.ts';
-import { columnAt, columnType } from '../../compiler/layout.ts';
 import { driver, EVERY_SLOT, threadPass, type PassSource } from '../../compiler/passes.ts';
-import {
-  bindArray,
-  bindUniform,
-  perSlot,
-  ResourceSource,
-  scratch,
-  uniform,
-  type Bindings,
-} from '../../compiler/resources.ts';
+import { bindArray, scratch, uniform, type ResourceSource } from '../../compiler/resources.ts';
 import type { StateFormat } from '../../compiler/state.ts';
+import { hash } from '../../parts/random.ts';
 import type { Formula } from '../../program/formula.ts';
+import { candidateSearch } from './candidates.ts';
 import { reordering } from './cell-order.ts';
-import { maxKeys } from './grid.ts';
-import { gridKinds, sharesGrid } from './kind-grids.ts';
+import { isSliced, repeats } from './cells.ts';
+import { gridKinds } from './kind-grids.ts';
 import { outwardLoop, outwardSearch } from './outward.ts';
-import {
-  candidateSearch,
-  cellKey,
-  driftNote,
-  isSliced,
-  neighborLookup,
-  neighborLoop,
-  repeats,
-  sensesOn,
-} from './search-kernels.ts';
+import { driftNote, neighborLookup, neighborLoop, sensesOn } from './search-kernels.ts';
 import { searchPlanDriver, searchStatsDriver, sortedRowsDriver } from './search.driver.ts';
-import { countingSort } from './sort.ts';
+import { sortedCopy } from './sorted-copy.ts';
 
 /** The one neighbour loop of a kernel, and the passes that sort a copy of the agents by cell before it. */
 export function neighborSearch(scope: Scope, state: StateFormat): SearchCode {
   const { layout, ids } = scope;
   const { plan, planning } = searchPlan(scope);
-  // Where kinds are mixed in a grid, senses are likely to ask each neighbour's.
-  if (sharesGrid(scope)) scope.carried.add('kind');
-  const carried = [...scope.carried];
-  const Tag = d
-    .struct({ slot: d.u32, ...Object.fromEntries(carried.map((key) => [fieldOf(key), columnType(layout, key)])) })
-    .$name('Tag');
-  const [sorted, tags] = [perSlot('sorted agents', d.sizeOf(state.Row)), perSlot('sorted tags', d.sizeOf(Tag))];
-  const copyBindings = (access: 'mutable' | 'readonly'): Bindings => ({
-    search: bindUniform(plan),
-    sorted: bindArray(sorted, state.Row, access),
-    tags: bindArray(tags, Tag, access),
-  });
-  const buffers = { workspace: sorted, order: tags, orderWords: d.sizeOf(Tag) / 4 };
-  const worlds = layout.identity?.worlds;
-  const sort = countingSort({
-    ...buffers,
-    layout,
-    ids,
-    keys: 'search.keys',
-    maxKeys: worlds
-      ? ['*', worlds, [maxKeys, ['ceil', ['/', 'capacity', worlds]]]]
-      : [maxKeys, 'capacity', Number(!!layout.identity?.worldSize)],
-    keyOf: cellKey(scope, state),
-    bindings: { search: bindUniform(plan) },
-  });
-  const starts = bindArray(sort.starts, d.u32);
-  // Empty slots have no key, so the last start is the number of the living.
-  const sortedCount = layout.identity?.mortal
-    ? `$.starts[$.search.keysPerWorld${worlds ? ` * ${worlds}u` : ''}]`
-    : undefined;
-  const takeSlot = `${sortedCount ? `if (index >= ${sortedCount}) { return; }\n  ` : ''}let slot = $.tags[index].slot;`;
-  const copies = carried.map((key) => `\n  $.tags[index].${fieldOf(key)} = ${columnAt(layout, key)};`).join('');
-  const gather = threadPass(1, `${takeSlot}\n  $.sorted[index] = ${state.load('slot')};${copies}`, {
-    name: 'sort gather',
-    anyOrder: !!ids,
-    layout,
-    bindings: { ...copyBindings('mutable'), starts },
-  });
+  const { buffers, starts: table, bindings, takeSlot, ranking, gather } = sortedCopy(scope, state, plan);
 
   // Queries can use a swarm's grids. In the explicit form any kernel may move the agents.
-  const forQueries = !!layout.features && !worlds;
-  const grids = { plan, starts: sort.starts, tags, tagWords: buffers.orderWords, repeats: repeats(scope) };
-  const ranking = [planning, ...sort.passes];
-  const gathering = [gather(EVERY_SLOT), ...(forQueries ? [driver(sortedRowsDriver, { grids })] : [])];
-  const lookup = {
-    code: candidateSearch(scope),
-    bindings: { ...copyBindings('readonly'), starts },
-    before: [...ranking, ...gathering],
-  };
+  const forQueries = !!layout.features && !layout.identity?.worlds;
+  const grids = { plan, starts: table, tags: buffers.order, tagWords: buffers.orderWords, repeats: repeats(scope) };
+  const passes = (...between: PassSource[]): PassSource[] => [
+    planning,
+    ...ranking,
+    ...between,
+    gather,
+    ...(forQueries ? [driver(sortedRowsDriver, { grids })] : []),
+  ];
+  const lookup = { code: candidateSearch(scope), bindings, before: passes() };
   return {
     takeSlot,
     row: '$.sorted[index]',
@@ -94,8 +41,8 @@ export function neighborSearch(scope: Scope, state: StateFormat): SearchCode {
     attachment: {
       ...lookup,
       code: lookup.code + neighborLookup(scope, state) + outwardSearch(scope),
-      ...(ids && { before: [...ranking, reordering({ ...buffers, layout, state, ids }), ...gathering] }),
-      ...(forQueries && { bindings: { ...lookup.bindings, starts: bindArray(sort.starts, d.u32, 'mutable') } }),
+      ...(ids && { before: passes(reordering({ ...buffers, layout, state, ids })) }),
+      ...(forQueries && { bindings: { ...lookup.bindings, starts: bindArray(table, d.u32, 'mutable') } }),
     },
     after: forQueries ? driftNote(scope, state) : '',
     also: { request: [searchStats(scope, state, takeSlot, lookup)] },
@@ -157,7 +104,7 @@ function searchStats(
   for (var kind = 0u; kind < GRIDS; kind++) {
     let radius = $.search.grids[kind].cellsPerUnit.w;
     if (radius < 0.0) { continue; }
-    let found = findCandidates(${state.position('row')}, radius, kind, ${who.world});
+    let found = findCandidates(${state.position('row')}, radius, kind, ${who.world}, index, 1u);
     capped |= found.stride > 1u;
     atomicMax(&$.tally[1], (found.total + found.stride - 1u) / found.stride);
   }
@@ -166,6 +113,7 @@ function searchStats(
       name: 'search stats',
       layout: scope.layout,
       code: code!,
+      uses: { [scope.use(hash)]: hash },
       bindings: { ...bindings, tally: bindArray(tally, d.atomic(d.u32), 'mutable') },
     },
   );

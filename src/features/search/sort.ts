@@ -30,6 +30,8 @@ export interface SortOptions extends Omit<ShaderSource, 'name' | 'code'> {
   readonly orderWords: number;
   /** Set if items are to be ordered within a key by these ids, and not by their own numbers. */
   readonly ids?: ResourceSource | undefined;
+  /** Unless this holds, the passes only clear the starts. */
+  readonly when?: Formula | undefined;
 }
 
 export interface Sort {
@@ -50,9 +52,15 @@ export function countingSort({
   order,
   orderWords,
   ids,
+  when,
   ...shared
 }: SortOptions): Sort {
-  const { table: starts, passes: scan } = prefixSums('sort starts', ['+', keys, 1], ['+', maxKeys, 4 + DRIFT_WORDS]);
+  const { table: starts, passes: scan } = prefixSums(
+    'sort starts',
+    ['+', keys, 1],
+    ['+', maxKeys, 4 + DRIFT_WORDS],
+    when,
+  );
   const crowds = scratch('sort crowds', ['*', ['ceil', ['/', 'capacity', ITEMS_PER_WORD]], 4]);
   const Job = d.struct({ keys: d.u32, compared: d.u32, worldSize: d.u32 }).$name('SortJob');
   // Each of many worlds is put in the order that it would have alone.
@@ -67,7 +75,7 @@ export function countingSort({
       anyOrder: !!ids,
       code: code + (own['sizes'] ? '' : named.code),
       bindings: { ...own, ...named.bindings, job: bindUniform(job) },
-    })(EVERY_SLOT);
+    })({ ...EVERY_SLOT, when });
   const pairs = bindArray(workspace, d.vec2u, 'mutable');
   return {
     starts,
