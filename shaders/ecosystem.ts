@@ -165,6 +165,7 @@ export const Ecosystem = swarm({
       description: 'How many animals there are at first. A change starts afresh.',
       ui: { ...spec.count(0).ui, max: 1_000_000 },
     },
+    seed: spec.seed,
     growth: spec.slider('Moss growth', 1, [0, 3], 'How fast the moss grows back, and so how many it can feed.'),
     size: spec.slider('Size', 1, [0.5, 3], 'The size of the animals.'),
     minnowColor: spec.color('Minnow', '#7fd4ff', 'The colour of a calm minnow.'),
@@ -172,7 +173,6 @@ export const Ecosystem = swarm({
     restColor: spec.color('Resting', '#b8453a', 'The colour of a hunter at rest.'),
     huntColor: spec.color('Hunting', '#ffa23e', 'The colour of a hunter that gives chase.'),
     mossColor: spec.color('Moss', '#1f8a5b99', 'The colour of the moss, whose alpha is its strength.'),
-    seed: spec.seed,
   },
   params: ({ count, growth }, { aspect }) => {
     // The radius that holds 32 others, at the first count.

@@ -44,24 +44,26 @@ const sparks = {
 };
 const post = [bloom({ strength: prop('glow'), radius: 0.07 })];
 
+const specs = {
+  count: { ...spec.count(10_800, 10_800), description: 'Sparks at the start. Give 0 for an empty sky.' },
+  rate: spec.slider('Rate', 1.4, [0, 3], 'Rockets per second. At 0 it waits for a click, which bursts a shell.'),
+  stars: spec.slider('Stars', 150, [20, 200], 'The stars in a shell.'),
+  size: spec.slider('Size', 1, [0.3, 2], 'How far a shell spreads.'),
+  trails: spec.share('Trails', 0.85, "The share of a star's path that its tail covers."),
+  droop: spec.slider('Droop', 0.06, [0, 0.3], 'How fast spent stars fall, in canvas heights a second.'),
+  glow: spec.slider('Glow', 1.5, [0, 4], 'The strength of the halo.'),
+  blend: spec.baked(
+    spec.choice('Blend', 'over', ['over', 'add'], '`add` burns whiter, and so suits only a dark page.'),
+  ),
+  ...spec.palette(['#ff1447', '#ff8000', '#00b068', '#0f74ff', '#a126ff']),
+  seed: spec.seed,
+};
+
 /** Rockets that climb and burst into stars, which droop and glitter as they fade. */
 export const Fireworks = swarm({
   name: 'Fireworks',
   description: 'Rockets that climb and burst into stars, which droop and glitter as they fade.',
-  props: {
-    count: { ...spec.count(10_800, 10_800), description: 'Sparks at the start. Give 0 for an empty sky.' },
-    rate: spec.slider('Rate', 1.4, [0, 3], 'Rockets per second. At 0 it waits for a click, which bursts a shell.'),
-    stars: spec.slider('Stars', 150, [20, 200], 'The stars in a shell.'),
-    size: spec.slider('Size', 1, [0.3, 2], 'How far a shell spreads.'),
-    trails: spec.share('Trails', 0.85, "The share of a star's path that its tail covers."),
-    droop: spec.slider('Droop', 0.06, [0, 0.3], 'How fast spent stars fall, in canvas heights a second.'),
-    glow: spec.slider('Glow', 1.5, [0, 4], 'The strength of the halo.'),
-    blend: spec.baked(
-      spec.choice('Blend', 'over', ['over', 'add'], '`add` burns whiter, and so suits only a dark page.'),
-    ),
-    ...spec.palette(['#ff1447', '#ff8000', '#00b068', '#0f74ff', '#a126ff']),
-    seed: spec.seed,
-  },
+  props: specs,
   capacity: 40_960,
   edges: 'open',
   maxSpeed: 4,
@@ -76,4 +78,4 @@ export const Fireworks = swarm({
     emitter({ parent: 'rocket', on: 'death', burst, vel, lifetime: 2.7, inheritColumns: ['shell'] }),
   ],
   look: ({ blend }) => look({ layers: [sprites({ ...sparks, shape: 'glow', blend })], post }),
-});
+}) as spec.Effect<typeof specs>;

@@ -5,8 +5,8 @@ import * as spec from './common/props.ts';
 const RESTS = ['random', 'horizontal', 'vertical'] as const;
 const FIELDS = ['dipole', 'radial'] as const;
 const OVERSCAN = 0.14;
-const home = field.jitteredGridHome(swarmLayout, { overscan: OVERSCAN });
-const magnet = field.dipoleOrRadial(swarmLayout);
+export const home = field.jitteredGridHome(swarmLayout, { overscan: OVERSCAN });
+export const magnet = field.dipoleOrRadial(swarmLayout);
 
 /**
  * Real filings link up into chains along the field. This is where an agent lies among the chains, in
@@ -34,7 +34,7 @@ const chains = part({
   return vec3f(atan(stream * 0.3), slope * 0.3 / (1.0 + stream * stream * 0.09)) * input.lines;`,
 });
 
-const gather = part({
+export const gather = part({
   name: 'gather',
   inputs: { chains, magnet, homeK: param('homeK'), luck: random('stickiness') },
   force: `
@@ -42,7 +42,7 @@ const gather = part({
   return toChain * input.homeK * (0.5 + 9.0 * input.luck * input.luck) * min(input.magnet.strength * 1.5, 1.0);`,
 });
 
-const glow = part({
+export const glow = part({
   name: 'glow',
   inputs: { magnet, agit: column('agit') },
   type: d.f32,
@@ -51,7 +51,7 @@ const glow = part({
     return std.max(input.agit, std.smoothstep(0.35, 1.75, input.magnet.strength));
   },
 });
-const brightness = part({
+export const brightness = part({
   name: 'brightness',
   inputs: { magnet, luck: random('shine') },
   type: d.f32,
@@ -62,7 +62,7 @@ const brightness = part({
 });
 
 /** The magnet follows the pointer. With none it drifts about the middle, so that there is always a field to see. */
-function moveMagnet(frame: ParamsFrame): Record<string, number> {
+export function moveMagnet(frame: ParamsFrame): Record<string, number> {
   const { dt, time, aspect, pointerSeen, pointerX, pointerY } = frame;
   const at = frame.remember<{ x?: number; y?: number }>('magnet', {});
   const idle = [0.5 + 0.14 * Math.sin(time * 0.19), 0.5 + 0.09 * Math.sin(time * 0.13)] as const;
@@ -75,52 +75,54 @@ function moveMagnet(frame: ParamsFrame): Record<string, number> {
   return { cursorX: at.x * aspect, cursorY: at.y, axisX: axis.x, axisY: axis.y };
 }
 
+const specs = {
+  count: spec.count(8000),
+  colorA: spec.color('Calm', '#6d3bff', 'The colour of a filing at rest.'),
+  colorB: spec.color('Excited', '#ff6ad5', 'The colour of one that spins, or lies in a strong field.'),
+  colorSpace: spec.colorSpace,
+  shape: spec.baked(spec.choice('Shape', 'streak', spec.ORIENTED_SHAPES, 'The shape of a filing.')),
+  size: spec.slider('Size', 1, [0.5, 3], 'The size of a filing.'),
+  restOrientation: spec.mode('At rest', 'random', RESTS, 'How they lie with no field.'),
+  fieldType: spec.mode('Field', 'dipole', FIELDS, 'A bar magnet along its travel, or a single pole.'),
+  strength: spec.slider('Strength', 1.7, [0, 3], 'The strength of the magnet.'),
+  reach: spec.slider('Reach', 0.6, [0.1, 1], 'How far it is felt, in canvas heights.'),
+  response: spec.slider('Response', 0.5, [0, 1], 'From swinging freely to settling at once.'),
+  seed: spec.seed,
+};
+
+export function params(props: spec.Values<typeof specs>, { aspect }: ParamsFrame): spec.Params {
+  const count = Math.round(props.count);
+  const { cols, cellW, cellH } = agentFrame.fitJitteredGrid(count, aspect, OVERSCAN);
+  // The same count is denser on a narrow canvas.
+  const crowd = count / ((aspect + 2 * OVERSCAN) / 2);
+  return {
+    gridCols: cols,
+    cellW,
+    cellH,
+    jitter: 0.85,
+    radius: ((1.7 * props.size) / 1024) * spec.crowdScale(crowd, 12_000, 0.38),
+    lines: Math.min(8 * Math.max(crowd / 8000, 1) ** 0.2, 22),
+    fieldType: props.fieldType,
+    strength: props.strength,
+    reachSq: props.reach ** 2,
+    alignK: 45,
+    restK: 6,
+    restMode: props.restOrientation,
+    damping: 3 + 9 * props.response,
+    omegaRef: 6,
+    agitCool: 1,
+    pullK: 0.03,
+    homeK: 2.5,
+  };
+}
+
 /** Iron filings that trace the field of a magnet at the pointer. */
 export const MagneticFilings = swarm({
   name: 'MagneticFilings',
   description: 'Iron filings that trace the field of a magnet at the pointer.',
-  props: {
-    count: spec.count(8000),
-    colorA: spec.color('Calm', '#6d3bff', 'The colour of a filing at rest.'),
-    colorB: spec.color('Excited', '#ff6ad5', 'The colour of one that spins, or lies in a strong field.'),
-    colorSpace: spec.colorSpace,
-    shape: spec.baked(spec.choice('Shape', 'streak', spec.ORIENTED_SHAPES, 'The shape of a filing.')),
-    size: spec.slider('Size', 1, [0.5, 3], 'The size of a filing.'),
-    restOrientation: spec.choice('At rest', 'random', RESTS, 'How they lie with no field.'),
-    fieldType: spec.choice('Field', 'dipole', FIELDS, 'A bar magnet along its travel, or a single pole.'),
-    strength: spec.slider('Strength', 1.7, [0, 3], 'The strength of the magnet.'),
-    reach: spec.slider('Reach', 0.6, [0.1, 1], 'How far it is felt, in canvas heights.'),
-    response: spec.slider('Response', 0.5, [0, 1], 'From swinging freely to settling at once.'),
-    seed: spec.seed,
-  },
-  params: [
-    (props, { aspect }) => {
-      const count = Math.round(props.count);
-      const { cols, cellW, cellH } = agentFrame.fitJitteredGrid(count, aspect, OVERSCAN);
-      // The same count is denser on a narrow canvas.
-      const crowd = count / ((aspect + 2 * OVERSCAN) / 2);
-      return {
-        gridCols: cols,
-        cellW,
-        cellH,
-        jitter: 0.85,
-        radius: ((1.7 * props.size) / 1024) * spec.crowdScale(crowd, 12_000, 0.38),
-        lines: Math.min(8 * Math.max(crowd / 8000, 1) ** 0.2, 22),
-        fieldType: FIELDS.indexOf(props.fieldType),
-        strength: props.strength,
-        reachSq: props.reach ** 2,
-        alignK: 45,
-        restK: 6,
-        restMode: RESTS.indexOf(props.restOrientation),
-        damping: 3 + 9 * props.response,
-        omegaRef: 6,
-        agitCool: 1,
-        pullK: 0.03,
-        homeK: 2.5,
-      };
-    },
-    (_, frame) => moveMagnet(frame),
-  ],
+  usesPointer: true,
+  props: specs,
+  params: [params, (_, frame) => moveMagnet(frame)],
   motion: motion.needles({
     home,
     fieldAt: magnet,
@@ -137,4 +139,4 @@ export const MagneticFilings = swarm({
       brightness,
       ...spec.rampOptions(0),
     }),
-});
+}) as spec.Effect<typeof specs>;

@@ -1,9 +1,9 @@
-import { arrows, d, param, part, random, swarm, wave } from 'flockwork';
+import { arrows, d, param, part, random, swarm, wave, type ParamsFrame } from 'flockwork';
 import { evenHome, motion, std } from 'flockwork/std';
 import * as spec from './common/props.ts';
 
 /** A fluid keeps an even crowd even, so a dense one would show nothing. Bands of dye, by home, show its folds. */
-const dye = part({
+export const dye = part({
   name: 'dye',
   inputs: { home: evenHome(), marbling: param('marbling'), speedNorm: param('speedNorm'), luck: random('shine') },
   type: d.f32,
@@ -17,59 +17,67 @@ const dye = part({
 });
 
 /** Eased in, so that a breeze stays the calm colour and does not sit in the grey between the two. */
-const heat = part({
+export const heat = part({
   name: 'heat',
   inputs: { speedNorm: param('speedNorm') },
   type: d.f32,
   value: 'return smoothstep(0.25, 1.0, length(agent.vel) / input.speedNorm);',
 });
 
-const lengthBySpeed = part({
+export const lengthBySpeed = part({
   name: 'lengthBySpeed',
   inputs: { speedNorm: param('speedNorm') },
   type: d.f32,
   value: 'return 1.0 + 3.5 * sqrt(saturate(length(agent.vel) / input.speedNorm));',
 });
 
+const specs = {
+  count: spec.count(6000),
+  colorA: spec.color('Calm', '#8ec5ff', 'The colour of a slow mote.'),
+  colorB: spec.color('Excited', '#ffd98e', 'The colour of a fast one.'),
+  colorSpace: spec.colorSpace,
+  shape: spec.baked(spec.choice('Shape', 'streak', spec.ORIENTED_SHAPES, 'The shape of a mote.')),
+  size: spec.slider('Size', 1.2, [0.3, 3], 'The size of a mote.'),
+  trails: spec.trails,
+  speed: spec.slider('Speed', 1, [0.2, 3], "The motes' speed, as a multiple of the fluid's."),
+  force: spec.slider('Force', 1, [0, 3], 'How hard the pointer stirs.'),
+  swirl: spec.slider('Swirl', 25, [0, 60], 'How much small eddies are kept alive.'),
+  momentum: spec.share('Momentum', 0.6, 'How long the fluid keeps moving.'),
+  ambient: spec.slider('Wind', 0.15, [0, 1], 'A wandering wind that needs no pointer.'),
+  seed: spec.seed,
+};
+
+export function params(
+  props: spec.Values<typeof specs>,
+  { aspect, pointerX, pointerY, pointerDeltaX, pointerDeltaY }: ParamsFrame,
+): spec.Params {
+  const crowd = Math.round(props.count) / (aspect / 1.78);
+  return {
+    cursorX: pointerX * aspect,
+    cursorY: pointerY,
+    stirX: pointerDeltaX * aspect,
+    stirY: pointerDeltaY,
+    stirRadius: 0.16,
+    stirForce: props.force,
+    swirl: props.swirl,
+    fade: 4 * (0.05 / 4) ** props.momentum,
+    ambient: props.ambient * 0.5,
+    domainX: aspect,
+    overscan: 0.02,
+    advect: props.speed,
+    radius: ((1.45 * props.size) / 1024) * spec.crowdScale(crowd, 8000, 0.36),
+    speedNorm: 0.35,
+    marbling: 1 - spec.crowdScale(crowd, 16_000, 0.9),
+  };
+}
+
 /** Motes carried by a fluid that the pointer stirs. */
 export const ParticleFlow = swarm({
   name: 'ParticleFlow',
   description: 'Motes carried by a fluid. Stir it with the pointer.',
-  props: {
-    count: spec.count(6000),
-    colorA: spec.color('Calm', '#8ec5ff', 'The colour of a slow mote.'),
-    colorB: spec.color('Excited', '#ffd98e', 'The colour of a fast one.'),
-    colorSpace: spec.colorSpace,
-    shape: spec.baked(spec.choice('Shape', 'streak', spec.ORIENTED_SHAPES, 'The shape of a mote.')),
-    size: spec.slider('Size', 1.2, [0.3, 3], 'The size of a mote.'),
-    trails: spec.trails,
-    speed: spec.slider('Speed', 1, [0.2, 3], "The motes' speed, as a multiple of the fluid's."),
-    force: spec.slider('Force', 1, [0, 3], 'How hard the pointer stirs.'),
-    swirl: spec.slider('Swirl', 25, [0, 60], 'How much small eddies are kept alive.'),
-    momentum: spec.share('Momentum', 0.6, 'How long the fluid keeps moving.'),
-    ambient: spec.slider('Wind', 0.15, [0, 1], 'A wandering wind that needs no pointer.'),
-    seed: spec.seed,
-  },
-  params: (props, { aspect, pointerX, pointerY, pointerDeltaX, pointerDeltaY }) => {
-    const crowd = Math.round(props.count) / (aspect / 1.78);
-    return {
-      cursorX: pointerX * aspect,
-      cursorY: pointerY,
-      stirX: pointerDeltaX * aspect,
-      stirY: pointerDeltaY,
-      stirRadius: 0.16,
-      stirForce: props.force,
-      swirl: props.swirl,
-      fade: 4 * (0.05 / 4) ** props.momentum,
-      ambient: props.ambient * 0.5,
-      domainX: aspect,
-      overscan: 0.02,
-      advect: props.speed,
-      radius: ((1.45 * props.size) / 1024) * spec.crowdScale(crowd, 8000, 0.36),
-      speedNorm: 0.35,
-      marbling: 1 - spec.crowdScale(crowd, 16_000, 0.9),
-    };
-  },
+  usesPointer: true,
+  props: specs,
+  params,
   spawn: { pos: evenHome(), vel: 0 },
   motion: motion.fluid(),
   look: ({ shape, trails }) =>
@@ -81,4 +89,4 @@ export const ParticleFlow = swarm({
       brightness: dye,
       ...spec.rampOptions(trails),
     }),
-});
+}) as spec.Effect<typeof specs>;

@@ -17,12 +17,10 @@ export const evenly = /* @__PURE__ */ part({
   return fract(even + input.luck * 0.7 * sqrt(input.aspect / max(input.count, 1.0)) / sides) * sides;`,
 });
 
-const MODES = ['none', 'attract', 'repel'] as const;
-
-/** The params of `force.cursorSteer`, and the canvas's width. */
+/** The params of `force.cursorSteer`, and the canvas's width. `mode` is a prop made by `spec.mode`, so an index by now. */
 export function cursorParams(
   { aspect, pointerX, pointerY }: ParamsFrame,
-  mode: (typeof MODES)[number],
+  mode: unknown,
   radius: number,
   force: number,
 ): Record<string, number> {
@@ -30,7 +28,7 @@ export function cursorParams(
     domainX: aspect,
     cursorX: pointerX * aspect,
     cursorY: pointerY,
-    cursorMode: MODES.indexOf(mode),
+    cursorMode: mode as number,
     cursorRadius: radius,
     cursorForce: force,
   };

@@ -1,5 +1,14 @@
-import { d, part, prop, type arrows, type Input, type Value } from 'flockwork';
+import { d, part, prop, type arrows, type Definition, type Input, type Value } from 'flockwork';
 import { colorSpaceOptions, transformColor, transformColorSpace, type ColorSpace, type PropSpec } from 'flockwork/std';
+
+/** What an effect's `params` are given, and what they give. */
+export type Values<Specs> = {
+  -readonly [Key in keyof Specs]: Specs[Key] extends PropSpec<infer Value> ? Value : never;
+};
+export type Params = Record<string, number | string | ArrayLike<number>>;
+
+/** `swarm()` would take any string for a choice, where an effect's type names them. */
+export type Effect<Specs> = Definition<Values<Specs>>;
 
 type Range = readonly [min: number, max: number];
 
@@ -29,6 +38,16 @@ export function choice<const Choice extends string>(
     label: each[0]!.toUpperCase() + each.slice(1).replaceAll(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`),
   }));
   return { default: value, choices, description, ui: { type: 'select', label, options } };
+}
+
+/** A choice that reaches `params` as its index. */
+export function mode<const Choice extends string>(
+  label: string,
+  value: NoInfer<Choice>,
+  choices: readonly Choice[],
+  description: string,
+): PropSpec<Choice> {
+  return { ...choice(label, value, choices, description), transform: (chosen) => choices.indexOf(chosen) };
 }
 
 export function baked<Value>(spec: PropSpec<Value>): PropSpec<Value> {
@@ -63,6 +82,8 @@ export const seed: PropSpec<number> = {
 export const colorSpace: PropSpec<ColorSpace> = {
   default: 'oklab',
   transform: transformColorSpace,
+  // An `agentSim` that borrows this spec bakes the space into its ramp.
+  compileTime: true,
   description: 'Where the two colours are mixed.',
   ui: { type: 'select', label: 'Colour space', options: colorSpaceOptions },
 };

@@ -51,6 +51,8 @@ export interface PropContext {
   /** A prop after its transform. */
   readonly getCpuValue: (key: string) => unknown;
   readonly tier: Tier;
+  /** @internal Set by the Vite plugin. `peek` reads a prop for a check, and so does not make the Program depend on it. */
+  readonly precompiling?: { readonly peek: (key: string) => unknown };
 }
 
 /** A transformed value. `loading` is unset until its `load` is called, and null once there is nothing to wait for. */

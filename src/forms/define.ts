@@ -2,7 +2,7 @@ import { checkCallback, checkKeys } from '../common/check.ts';
 import { Opaque } from '../common/opaque.ts';
 import { PropValues, type PropContext } from '../common/props.ts';
 import { compile } from '../compiler/compile.ts';
-import { checkPropNeeds } from '../compiler/layout.ts';
+import { checkPropNeeds, type Layout } from '../compiler/layout.ts';
 import { needsOfModel, type Model } from '../compiler/model.ts';
 import type { Compiled } from '../program/program.ts';
 import { checkDefinition, type Definition } from '../runtime/definition.ts';
@@ -15,6 +15,16 @@ export interface ModelSimulation extends Simulation {
   model(name: string, context: PropContext): Model | null;
 }
 
+/** A swarm's own Model, by its `simulation`. Only a copy of that is read as an `agentSim`'s options, by its `model`. */
+export const swarmModels = new WeakMap<object, ModelSimulation['model']>();
+
+/** The `model` for an `agentSim` that is built on a swarm's layout. */
+export const modelsByLayout = new WeakMap<Layout, ModelSimulation['model']>();
+
+export function modelOf(simulation: Simulation, name: string, context: PropContext): Model | null {
+  return (swarmModels.get(simulation) ?? (simulation as ModelSimulation).model).call(simulation, name, context);
+}
+
 /** @internal What the simulation of every form has. `compile` is a method, so that it follows a copy with changed options. */
 export const SIMULATION_METHODS: Pick<Simulation, 'compile' | 'extras'> = {
   compile(this: ModelSimulation, name: string, context: PropContext): Compiled | null {
@@ -24,9 +34,9 @@ export const SIMULATION_METHODS: Pick<Simulation, 'compile' | 'extras'> = {
   extras: () => extras,
 };
 
-function checkedModel(simulation: ModelSimulation, name: string, context: PropContext): Model | null {
-  const model = simulation.model(name, context);
-  if (model) checkPropNeeds(name, needsOfModel(model), context.getCpuValue);
+function checkedModel(simulation: Simulation, name: string, context: PropContext): Model | null {
+  const model = modelOf(simulation, name, context);
+  if (model) checkPropNeeds(name, needsOfModel(model), context.precompiling?.peek ?? context.getCpuValue);
   return model;
 }
 
@@ -56,7 +66,7 @@ export function define<Props>(given: Definition<Props>): Definition<Props> {
       throw new TypeError(`${name}'s prop "${key}" has no default. Write { default: … }.`);
     checkKeys(`${name}'s prop "${key}"`, 'option', spec, PROP_OPTIONS);
   }
-  checkedModel(simulation as ModelSimulation, name, {
+  checkedModel(simulation, name, {
     getCpuValue: PropValues.defaults(name, props).get,
     tier: 'desktop',
   });

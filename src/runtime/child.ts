@@ -1,11 +1,11 @@
 import type { ImageSource } from '../common/image/decode.ts';
 import type { RawImage } from '../common/image/raster.ts';
-import type { Simulation } from './simulation.ts';
+import type { PublicSimulation } from './simulation.ts';
 
 /** Any definition, whatever its props. */
 interface SomeDefinition {
   readonly name: string;
-  readonly simulation: Simulation;
+  readonly simulation: PublicSimulation;
 }
 
 /** A definition to run as a child, with props and a child of its own. */

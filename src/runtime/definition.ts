@@ -2,7 +2,7 @@ import { show } from '../common/check.ts';
 import type { Point } from '../common/frame.ts';
 import type { AnyProps, PropSpecs } from '../common/props.ts';
 import type { Sim } from './sim.ts';
-import type { Simulation } from './simulation.ts';
+import type { PublicSimulation } from './simulation.ts';
 
 /** An effect that `mount` and `createSim` can run. It is inert, and needs no device. */
 export interface Definition<Props = AnyProps> {
@@ -15,7 +15,8 @@ export interface Definition<Props = AnyProps> {
   /** Gives the URL of the picture that `mount` shows if it cannot run, and has neither a `fallback` nor a child. */
   readonly poster?: () => string;
   readonly props: PropSpecs<Props>;
-  readonly simulation: Simulation;
+  /** The options of an `agentSim` that does the same, to build another on. A precompiled effect lacks them. */
+  readonly simulation: PublicSimulation;
 }
 
 /** The props of a definition: `PropsOf<typeof Boids>`. */
@@ -24,7 +25,7 @@ export type PropsOf<Of> = Of extends Definition<infer Props> ? Props : never;
 /** Also forgets the props' types, which the runtime checks for itself. */
 export function checkDefinition(value: unknown): Definition {
   const definition = value as Partial<Definition> | undefined;
-  if (!definition?.simulation || !definition.props || typeof definition.name !== 'string') {
+  if (!definition?.simulation?.compile || !definition.props || typeof definition.name !== 'string') {
     throw new TypeError(
       `Expected a definition, but got ${show(value)}. Make one with defineShader({ name, ...agentSim({ … }) }).`,
     );

@@ -1,17 +1,8 @@
+import type { External } from '../common/external.ts';
 import type { Size } from '../common/frame.ts';
 import type { DriverContext } from './driver.ts';
 import type { GpuResource } from './gpu/pass.ts';
 import type { Recorder } from './gpu/recorder.ts';
-
-/** What can fill an external. A typed array becomes a storage buffer; give a new array to change it. */
-export type External =
-  | GPUBuffer
-  | GPUTexture
-  | GPUTextureView
-  | GPUSampler
-  | Float32Array<ArrayBuffer>
-  | Uint32Array<ArrayBuffer>
-  | Int32Array<ArrayBuffer>;
 
 /** The binding of that key, for a driver to fill. */
 export function external({ externals, recorder }: DriverContext, key: string): ExternalSlot {

@@ -1,4 +1,6 @@
 import type { AnyProps, PropContext } from '../common/props.ts';
+// oxlint-disable-next-line no-restricted-imports -- Only a type, which users see. The runtime reads none of it.
+import type { AgentSimConfig } from '../forms/std/config.ts';
 import type { Compiled } from '../program/program.ts';
 
 /** The part of a definition that a form writes. The runtime reaches the compiler only through it. */
@@ -7,7 +9,7 @@ export interface Simulation {
   readonly childTexture?: { readonly externalKey: string };
   /** `fallback` is what shows while there is no simulation. */
   readonly fragment?: { readonly fallback?: 'transparent' | 'child' };
-  /** Gives the Program for these compile-time props, or null for no simulation. `given` has them before their transforms. */
+  /** @internal Gives the Program for these compile-time props, or null for no simulation. `given` has them before their transforms. */
   compile(name: string, context: PropContext, given?: AnyProps): Compiled | null;
   /**
    * @internal Gives the module `extras.ts`, or a promise of it. A precompiled definition fetches it at first use. The
@@ -15,3 +17,5 @@ export interface Simulation {
    */
   extras(): object;
 }
+
+export type PublicSimulation = AgentSimConfig & Simulation;

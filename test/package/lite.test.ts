@@ -36,7 +36,9 @@ test.each(Object.keys(full))('%s has the props and Programs of the full entry, a
   expect(lite[name].simulation.model).toBeUndefined();
   expect(JSON.stringify(lite[name].props)).toBe(JSON.stringify(full[name].props));
   const settings = Object.entries(full[name].props).flatMap(([key, spec]) =>
-    spec.compileTime || spec.compileTimeWhen ? [{ [key]: (spec.variants ?? spec.choices)?.at(-1) ?? 0.3 }] : [],
+    spec.compileTime || spec.compileTimeWhen
+      ? [{ [key]: (spec.variants ?? spec.choices)?.at(-1) ?? spec.ui.options?.at(-1).value ?? 0.3 }]
+      : [],
   );
   for (const given of [{}, ...settings]) {
     const program = programOf(lite[name], given);

@@ -7,6 +7,7 @@ import { scene } from '../game/scene.ts';
 import { paint, quadrants } from '../support/pictures.ts';
 import { Pond } from '../support/pond.ts';
 import { Shoal } from '../support/shoal.ts';
+import { BUILT_ON } from './built-on.ts';
 import { gameStateOf, stateOf, stir, type Columns } from './readings.ts';
 import { Ants, Chase, Deep, Flock, Neural, Relief, Shy } from './swarms.ts';
 
@@ -165,6 +166,12 @@ export const CASES: Record<string, Case> = {
   'swarm-life': { ...sim(Pond, {}, { fields: ['moss'], tree: true }), file: 'test/life/pond-v1.flockwork' },
   'torus-neural': sim(Neural, { count: 24, worlds: 3, seeds: [4, 9], shown: 1, network: randomNetwork({ seed: 3 }) }),
   game,
+  ...Object.fromEntries(
+    Object.entries(BUILT_ON).map(([name, { make, props, ...extras }]) => [
+      `built-on-${name}`,
+      sim(make(), { ...few, ...props }, { ticks: 3, ...(name === 'ParticleField' && { child: ramp }), ...extras }),
+    ]),
+  ),
 };
 
 export function snapshotOf(name: string) {

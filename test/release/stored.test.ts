@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { readLink } from '../../demos/effect/link.ts';
 import { device } from '../support/gpu.ts';
 import { sum } from '../support/numbers.ts';
+import { describeEffects } from './definitions.ts';
 import { CASES, FOLDER, readStored, snapshotOf } from './stored-cases.ts';
 
 /**
@@ -44,6 +45,14 @@ test.each(Object.keys(CASES))('the stored snapshot %s opens whole, and carries o
   if (!stored.pixels) return;
   const [now, then] = [premultiplied(pixels!), premultiplied(stored.pixels)];
   expect(sum(then.map((level, at) => Math.abs(level - now[at]!))) / sum(then), 'the picture').toBeLessThan(0.01);
+});
+
+const definitions = JSON.parse(readStored('definitions.json').toString());
+
+test.each(Object.keys(definitions))("%s has the release's fields, prop specs and simulation", (name) => {
+  const [then, now] = [definitions[name], describeEffects([name])[name]!];
+  const released = new Set(then.props.map(([key]) => key));
+  expect({ ...now, props: now.props.filter(([key]) => released.has(key)) }).toEqual(then);
 });
 
 const links = readFileSync(`${FOLDER}/links.jsonl`, 'utf8').trim().split('\n');

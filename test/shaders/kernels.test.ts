@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { WgslReflect } from 'wgsl_reflect';
 import { withCount } from '../../demos/bench/checks.ts';
 import { Clock } from '../../src/compiler/resources.ts';
+import { modelOf } from '../../src/forms/define.ts';
 import { internals } from '../../src/runtime/internals.ts';
 import { openDevice, picture, start } from '../support/gpu.ts';
 import { quadrants } from '../support/pictures.ts';
@@ -51,9 +52,8 @@ describe.each(VARIANTS)('$definition.name $props', ({ definition, props }) => {
     await sim.step();
     await picture(sim);
     expect(sim.wgsl.length).toBeGreaterThan(2);
-    const { simulation } = definition;
-    const { layout, params = layout.entries.params.uniform } =
-      'layout' in simulation ? simulation : simulation.model(definition.name, internals.get(sim).engine.program.props);
+    const { layout } = modelOf(definition.simulation, definition.name, internals.get(sim).engine.program.props);
+    const params = layout.entries.params.uniform;
 
     for (const { code } of sim.wgsl) {
       const reflection = new WgslReflect(code);

@@ -72,9 +72,10 @@ export function separateWorlds(worlds: Formula, size: Formula, props: readonly s
 
 /** The worlds of a `torus`: as many as the prop `worlds`, of `count` agents each. */
 export function manyWorlds(spawner: Spawner): Feature[] {
-  const each: Formula = ['max', ['round', 'prop.count'], 0];
+  const each: Formula = ['min', ['max', ['round', 'prop.count'], 0], 'worlds.cap'];
   const agents: Feature = {
     inputs: {
+      'worlds.cap': 2 ** 53,
       'agents.first': each,
       // Another count starts them again, since it would hand agents from one world to the next.
       reseed: [

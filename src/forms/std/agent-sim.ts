@@ -9,7 +9,7 @@ import { DriverSource, EVERY_PIXEL, EVERY_SLOT, type Threads } from '../../compi
 import { flatCamera } from '../../looks/cameras/flat.ts';
 import { orbitCamera } from '../../looks/cameras/orbit.ts';
 import type { Simulation } from '../../runtime/simulation.ts';
-import { SIMULATION_METHODS, type ModelSimulation } from '../define.ts';
+import { modelsByLayout, SIMULATION_METHODS, type ModelSimulation } from '../define.ts';
 import { bake } from './bake.ts';
 import type { AgentSimConfig, BakedStep } from './config.ts';
 import { frameCallbackDriver } from './frame-callback.ts';
@@ -36,13 +36,20 @@ export function agentSim<ParamsStruct extends d.WgslStruct, Setup = unknown>(
   const methods = given && 'compile' in given ? ['model', ...Object.keys(SIMULATION_METHODS)] : [];
   checkKeys('agentSim', 'option', given, [...OPTIONS, ...methods]);
   const config = given as unknown as AgentSimConfig;
-  checkConfig(config);
-  const simulation: AgentSimConfig & ModelSimulation = { ...config, model: explicitModel, ...SIMULATION_METHODS };
+  const swarmModel = modelsByLayout.get(config.layout);
+  checkConfig(config, !swarmModel);
+  const simulation: AgentSimConfig & ModelSimulation = {
+    ...config,
+    model: swarmModel ?? explicitModel,
+    ...SIMULATION_METHODS,
+  };
   return { simulation };
 }
 
 /** The explicit form has one feature: the user's layout and kernels, with the frame callback as its driver. */
 function explicitModel(this: AgentSimConfig, name: string, context: PropContext): Model | null {
+  if (context.precompiling)
+    throw new TypeError('It is an agentSim, whose bake runs in the page. Write it as a swarm().');
   const recipe = bake(name, this, context);
   if (!recipe) return null;
   const { layout, maxNeighbors, externalKeys = [], output, fragment, childTexture } = this;
@@ -94,7 +101,8 @@ function threadsOf({ threads, size }: BakedStep): Threads {
   return byName[threads];
 }
 
-function checkConfig(config: AgentSimConfig): void {
+/** A swarm's layout has no output texture, since its layers draw in a render pass. */
+function checkConfig(config: AgentSimConfig, needsOutput: boolean): void {
   const { layout, params, maxAgents, countCap, output, fragment } = config;
   checkLayout('agentSim', layout);
   for (const key of ['bake', 'frame'] as const) {
@@ -113,7 +121,7 @@ function checkConfig(config: AgentSimConfig): void {
   checkKeys("agentSim's output", 'option', output, ['key', 'name', 'size', 'format']);
   checkChoice("agentSim's output.format", output.format ?? 'rgba16float', ['rgba16float']);
   const texture = layout.entries[output.key];
-  if (!texture || !('storageTexture' in texture) || texture.storageTexture.format !== 'rgba16float') {
+  if (needsOutput && !(texture && 'storageTexture' in texture && texture.storageTexture.format === 'rgba16float')) {
     throw new TypeError(
       `agentSim needs its output "${output.key}" in the layout. Add \`${output.key}: { storageTexture: d.textureStorage2d('rgba16float', 'write-only') }\`.`,
     );

@@ -6,7 +6,7 @@ import type { Kernel, ThreadFunction } from '../../compiler/kernel.ts';
 import { arrayOf, type Layout, type Need } from '../../compiler/layout.ts';
 import { threadPass } from '../../compiler/passes.ts';
 import { PHASES, THREADS, type PipelineSpec } from '../../compiler/pipeline-spec.ts';
-import type { External } from '../../runtime/externals.ts';
+import type { External } from '../../common/external.ts';
 import type { AgentSimConfig, BakedStep } from './config.ts';
 
 /** A bake that has been checked against its layout. It needs no device. */

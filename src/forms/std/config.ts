@@ -7,7 +7,7 @@ import type { Compose } from '../../compiler/compose.ts';
 import type { Kernel } from '../../compiler/kernel.ts';
 import type { Layout } from '../../compiler/layout.ts';
 import { PHASES, THREADS, type PipelineSpec } from '../../compiler/pipeline-spec.ts';
-import type { External } from '../../runtime/externals.ts';
+import type { External } from '../../common/external.ts';
 
 export interface Baked<Setup = unknown> {
   readonly pipelines: Readonly<Record<string, PipelineSpec>>;

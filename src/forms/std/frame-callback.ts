@@ -1,4 +1,4 @@
-import type { External } from '../../runtime/externals.ts';
+import type { External } from '../../common/external.ts';
 import { checkChoice, checkKeys, checkNumber, show } from '../../common/check.ts';
 import type { Driver, DriverContext } from '../../runtime/driver.ts';
 import type { Recipe } from './bake.ts';

@@ -8,7 +8,7 @@ import { checkDefinition, type Definition } from '../../runtime/definition.ts';
 import type { ByProps } from './compile-time.ts';
 import { checkEmitters } from './emitters.ts';
 import type { SwarmOptions } from './options.ts';
-import type { SwarmProp, SwarmProps } from './props.ts';
+import type { DeclaredProps, SwarmProp } from './props.ts';
 import { swarm, swarmOptions } from './swarm.ts';
 import { WORLD_PROPS } from './worlds.ts';
 
@@ -20,11 +20,11 @@ export interface Extension<Given, Props> extends Pick<
   /** Default: the effect's own, so that it also opens the effect's snapshots. */
   readonly name?: string;
   /** Behaviours to add after the effect's own. */
-  readonly steer?: ByProps<readonly Behavior[], Props & SwarmProps<Given>>;
+  readonly steer?: ByProps<readonly Behavior[], Props & DeclaredProps<Given>>;
   /** Emitters to add after the effect's own. */
   readonly emitters?: readonly Emitter[];
   /** Replaces the effect's look. */
-  readonly look?: ByProps<Look, Props & SwarmProps<Given>>;
+  readonly look?: ByProps<Look, Props & DeclaredProps<Given>>;
   /** More props. A plain value for one that the effect has changes its default. */
   readonly props?: Given;
 }
@@ -38,7 +38,7 @@ export interface Extension<Given, Props> extends Pick<
 export function extend<Props, const Given extends Readonly<Record<string, SwarmProp>> = Record<never, never>>(
   effect: Definition<Props>,
   extension: Extension<Given, NoInfer<Props>>,
-): Definition<Props & SwarmProps<Omit<Given, keyof Props>>> {
+): Definition<Props & DeclaredProps<Omit<Given, keyof Props>>> {
   const base = swarmOptions.get(checkDefinition(effect).simulation);
   if (!base)
     throw new TypeError(

@@ -1,6 +1,5 @@
 import { d } from 'typegpu';
 import { checkLimit } from '../../common/check.ts';
-import type { PropContext } from '../../common/props.ts';
 import { everythingIn, keptColumns } from '../../compiler/action.ts';
 import type { Traits } from '../../compiler/agent-kernel.ts';
 import {
@@ -21,7 +20,6 @@ import { spawnKernel, type SpawnOptions } from '../../features/motion/spawn.ts';
 import { cellOrder } from '../../features/search/cell-order.ts';
 import type { Look } from '../../looks/layer.ts';
 import type { Formula } from '../../program/formula.ts';
-import { SIMULATION_METHODS, type ModelSimulation } from '../define.ts';
 import { sightFor } from './world.driver.ts';
 
 /** A swarm whose options have been checked, without its look. `swarm` and `torus` each fill one in. */
@@ -181,23 +179,6 @@ function checkWrites({ name, steps }: Model, readOnly: readonly string[], stored
       `${name}'s column "${twice}" is set afresh each tick, which would undo what else writes it. For a first value, use \`spawn: { columns: { ${twice} } }\`.`,
     );
   }
-}
-
-/** The `simulation` of a swarm. `first` is its Model at the default props. */
-export function simulationOf(first: Model, modelFor: (context: PropContext) => Model = () => first): ModelSimulation {
-  const shapeOf = ({ features, childKey }: Model): string =>
-    `${Object.keys(gather(features, 'columns')).toSorted().join(', ')} ${childKey}`;
-  return {
-    ...(first.childKey && { childTexture: { externalKey: first.childKey } }),
-    model(name, context) {
-      const model = modelFor(context);
-      if (shapeOf(model) === shapeOf(first)) return name === model.name ? model : { ...model, name };
-      throw new TypeError(
-        `With these props ${name} would keep other columns than with its defaults, or take in the child, so its agents could not carry on. Use the same stateful parts for all props, or make two swarms.`,
-      );
-    },
-    ...SIMULATION_METHODS,
-  };
 }
 
 /** The props that a Model paints with. */

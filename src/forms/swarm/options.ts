@@ -11,7 +11,7 @@ import type { Ground } from '../../parts/navigation/height-map.ts';
 import type { Definition } from '../../runtime/definition.ts';
 import type { ByProps } from './compile-time.ts';
 import type { ParamsFunction } from './params.driver.ts';
-import type { SwarmProps } from './props.ts';
+import type { DeclaredProps, SwarmProps } from './props.ts';
 
 /** What can be said of all agents, or of one kind. */
 export interface AgentOptions {
@@ -84,15 +84,17 @@ export interface SwarmOptions<Given>
   /** Give a number, or two to four, to set a column's first value. Give a part or a sense to write it on each tick. */
   readonly columns?: Readonly<Record<string, Input>>;
   /** Works out numbers on the CPU, which parts read with `param(key)`. Each function of a list runs only when it must. */
-  readonly params?: ParamsFunction<NoInfer<SwarmProps<Given>>> | readonly ParamsFunction<NoInfer<SwarmProps<Given>>>[];
+  readonly params?:
+    | ParamsFunction<NoInfer<DeclaredProps<Given>>>
+    | readonly ParamsFunction<NoInfer<DeclaredProps<Given>>>[];
   /** Behaviours that always apply, or a function from the compile-time props to them. */
-  readonly steer?: ByProps<readonly Behavior[], NoInfer<SwarmProps<Given>>>;
+  readonly steer?: ByProps<readonly Behavior[], NoInfer<DeclaredProps<Given>>>;
   /** A look, or a function from the compile-time props to one. Default: `arrows()`. */
-  readonly look?: ByProps<Look, NoInfer<SwarmProps<Given>>>;
+  readonly look?: ByProps<Look, NoInfer<DeclaredProps<Given>>>;
   /** How effort becomes excitement, in the column `agit`. With `false` there is no such column, unless something reads it. */
   readonly agitation?: Agitation | false;
   /** Another way to move, from `motion` in `flockwork/std`. Default: forces accelerate the agents. */
-  readonly motion?: ByProps<Motion, NoInfer<SwarmProps<Given>>>;
+  readonly motion?: ByProps<Motion, NoInfer<DeclaredProps<Given>>>;
 }
 
 export const AGENT_OPTIONS = [

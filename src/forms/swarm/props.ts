@@ -19,12 +19,19 @@ type Widened<Given> = Given extends number
     ? string
     : Given extends boolean
       ? boolean
-      : Given extends readonly number[]
-        ? { readonly [Index in keyof Given]: number }
+      : Given extends readonly [number, ...number[]]
+        ? { [Index in keyof Given]: number }
         : Given;
 
 /** Every swarm also has `count` and `seed`. */
 export type SwarmProps<Given> = { count: number; seed: number } & {
+  -readonly [Key in keyof Given]: Given[Key] extends { readonly default: infer Default }
+    ? Widened<Default>
+    : Widened<Given[Key]>;
+};
+
+/** The same as a swarm's own functions see them, where a choice keeps its type. */
+export type DeclaredProps<Given> = { count: number; seed: number } & {
   -readonly [Key in keyof Given]: Given[Key] extends { readonly default: infer Default }
     ? // A spec that was declared as a `PropSpec<Value>` has said what its values are.
       keyof PropSpec<never> extends keyof Given[Key]

@@ -17,11 +17,12 @@ import { define } from '../define.ts';
 import { byProps } from './compile-time.ts';
 import { checkEmitters, emittersFeature, withEmitterDefaults } from './emitters.ts';
 import { checkKinds, foldKinds } from './kinds.ts';
-import { colorPropsOf, simulationOf, swarmModel, type SwarmSpec } from './model.ts';
+import { colorPropsOf, swarmModel, type SwarmSpec } from './model.ts';
 import { STEERED_OPTIONS, SWARM_OPTIONS, type AgentOptions, type SwarmOptions } from './options.ts';
 import { paramsFeature } from './params.ts';
 import { propSpecs, type SwarmProp, type SwarmProps } from './props.ts';
 import { eventActions, recordsOf } from './records.ts';
+import { simulationOf } from './simulation.ts';
 import { worldOf } from './world.ts';
 import { checkWorlds, inWorlds, worldSpecs, type SwarmWorldProps } from './worlds.ts';
 

@@ -16,9 +16,10 @@ import { random } from '../../parts/random.ts';
 import type { Formula } from '../../program/formula.ts';
 import type { Definition } from '../../runtime/definition.ts';
 import { define } from '../define.ts';
-import { colorPropsOf, simulationOf, swarmModel, type SwarmSpec } from './model.ts';
+import { colorPropsOf, swarmModel, type SwarmSpec } from './model.ts';
 import type { AgentOptions } from './options.ts';
 import { propSpecs, type SwarmProp, type SwarmProps } from './props.ts';
+import { simulationOf } from './simulation.ts';
 import { frictionFor } from './world.driver.ts';
 
 export interface TorusOptions<Given, Own> {

@@ -11,7 +11,7 @@ import type { Definition } from '../../runtime/definition.ts';
 import { bytesOf, largest } from '../../runtime/extent.ts';
 import { createInputs, createInputStore } from '../../runtime/inputs.ts';
 import { withScript } from '../../runtime/loaded-program.ts';
-import type { ModelSimulation } from '../define.ts';
+import { modelOf } from '../define.ts';
 import type { SwarmOptions } from '../swarm/options.ts';
 import type { SwarmProp } from '../swarm/props.ts';
 import { swarm } from '../swarm/swarm.ts';
@@ -35,8 +35,8 @@ export interface Plan {
   readonly batches: readonly { readonly runs: readonly Run[]; readonly props: AnyProps }[];
 }
 
-const modelOf = ({ name, simulation }: Definition, props: PropValues): Model =>
-  (simulation as ModelSimulation).model(name, { getCpuValue: props.get, tier: detectTier() })!;
+const modelAt = ({ name, simulation }: Definition, props: PropValues): Model =>
+  modelOf(simulation, name, { getCpuValue: props.get, tier: detectTier() })!;
 
 /** The swarm with one world, and the props that may differ between worlds. None, if its worlds cannot be kept apart. */
 function asWorlds(
@@ -47,7 +47,7 @@ function asWorlds(
   if (options.params) return undefined;
   try {
     const one = swarm({ ...options, worlds: 1 }) as unknown as Definition;
-    const model = modelOf(one, PropValues.defaults(one.name, one.props));
+    const model = modelAt(one, PropValues.defaults(one.name, one.props));
     const { uniforms, shaders } = compile(model).program;
     // The worlds' seeds take one more storage buffer, for which a kernel may have no room.
     const buffers = shaders.map(({ bindings }) => bindings.filter(({ buffer }) => buffer && buffer.type !== 'uniform'));
@@ -68,7 +68,7 @@ function roomFor(device: GPUDevice, one: Definition, sharedProps: readonly AnyPr
   const programs = new Map<Model, Program>();
   return sharedProps.reduce((room: number, shared) => {
     const props = defaults.with(shared);
-    const model = modelOf(one, props);
+    const model = modelAt(one, props);
     if (!programs.has(model)) programs.set(model, withScript(compile(model)));
     const { inputs, buffers } = programs.get(model)!;
     const assumed = (input: InputName): unknown =>

@@ -56,5 +56,5 @@ export function precompiled(
     }
     return at === null ? null : { program: JSON.parse(text(at)), script: script as never };
   }
-  return Object.assign(new Opaque(), fields, { simulation: { ...simulation, compile, extras } });
+  return Object.assign(new Opaque(), fields, { simulation: { ...simulation, compile, extras } }) as never;
 }

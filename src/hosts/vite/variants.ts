@@ -13,8 +13,6 @@ export interface CompiledVariants extends Pick<Variants, 'samples' | 'choice'> {
 
 /** Compiles a definition for each combination of the compile-time props that it reads. */
 export function compileVariants({ name, props: specs, simulation }: Definition): CompiledVariants {
-  if ('bake' in simulation)
-    throw new TypeError('It is an agentSim, whose bake runs in the page. Write it as a swarm().');
   const samples: Record<string, readonly unknown[]> = {};
   const compiled: Compiled[] = [];
 
@@ -26,18 +24,22 @@ export function compileVariants({ name, props: specs, simulation }: Definition):
       );
     const given: AnyProps = {};
     const read = new Set<string>();
-    const getCpuValue = (key: string): unknown => {
+    const peek = (key: string): unknown => {
       const spec = specs[key];
       if (!spec) return undefined;
-      if (spec.compileTime || spec.compileTimeWhen) {
-        samples[key] ??= samplesOf(key, spec);
-        if (!(key in taken)) read.add(key);
-      }
       given[key] = key in taken ? taken[key] : spec.default;
       return spec.transform ? spec.transform(given[key]) : given[key];
     };
+    const getCpuValue = (key: string): unknown => {
+      const spec = specs[key];
+      if (spec?.compileTime || spec?.compileTimeWhen) {
+        samples[key] ??= samplesOf(key, spec);
+        if (!(key in taken)) read.add(key);
+      }
+      return peek(key);
+    };
     try {
-      const result = simulation.compile(name, { getCpuValue, tier: 'desktop' }, given);
+      const result = simulation.compile(name, { getCpuValue, tier: 'desktop', precompiling: { peek } }, given);
       return { index: result && compiled.push(result) - 1, read: [...read] };
     } catch (cause) {
       const props = Object.keys(taken).length > 0 ? `With the props ${JSON.stringify(taken)}: ` : '';
