@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { breakingChanges } from './compare.ts';
-import { rollUp } from './roll-up.ts';
+import { openProject } from './compiler.ts';
+import { lossesFrom } from './records.ts';
+import { entriesOf, rollUp } from './roll-up.ts';
 
-const FILE = 'test/api/released.d.ts';
+const FILES = { released: 'test/api/released.d.ts', accepted: 'test/api/accepted.d.ts' };
 
 /** A package that has only its declarations. */
 function emitDeclarations() {
@@ -17,10 +19,19 @@ function emitDeclarations() {
   return root;
 }
 
+const root = process.env['FLOCKWORK_BUILD'] ?? emitDeclarations();
+
 test('the public declarations differ from the released ones only by additions', () => {
-  const accepting = process.env['npm_lifecycle_event'] === 'api:accept';
-  const current = rollUp(process.env['FLOCKWORK_BUILD'] ?? emitDeclarations());
-  const released = accepting && !existsSync(FILE) ? current : readFileSync(FILE, 'utf8');
-  expect(breakingChanges(released, current)).toEqual([]);
-  if (accepting) writeFileSync(FILE, current);
+  const current = rollUp(root);
+  const losses = lossesFrom(FILES, current, (recorded) => breakingChanges(recorded, current));
+  expect(losses).toEqual({ released: [], accepted: [] });
+});
+
+test('a program that the release compiled still compiles', () => {
+  const project = openProject(
+    Object.fromEntries(Object.entries(entriesOf(root)).map(([name, file]) => [name, [file]])),
+  );
+  const file = project.addSourceFileAtPathSync('test/api/released-program.ts');
+  const errors = project.createProgram().getSemanticDiagnostics(file);
+  expect(project.formatDiagnosticsWithColorAndContext(errors)).toBe('');
 });

@@ -19,22 +19,19 @@ function edited(edits: readonly Edit[]) {
 test('the guard names each breaking change, and nothing else', () => {
   const breaks: [Edit, RegExp][] = [
     // Removed.
-    [['interface SimOptions<', 'readonly childFit?: ChildFit | undefined;', ''], /^SimOptions.childFit is gone$/],
+    [['interface SimOptions<', 'readonly tickRate?: number | undefined;', ''], /^SimOptions.tickRate is gone$/],
     [['interface PartOptions<', 'readonly store?: string;', ''], /^PartOptions.store is gone$/],
     [['interface WanderOptions', 'rate?', 'pace?'], /^WanderOptions.rate is gone$/],
-    [['type Forces<', 'behind?: number;', ''], /behind is gone$/],
+    [['type BehaviorConfig', 'behind?: number;', ''], /behind is gone$/],
     [['interface AgentSimConfig<', 'readonly name?: string;', ''], /output.name is gone$/],
-    [['declare const Boids', 'readonly whim: PropSpec<number>;', ''], /Boids.*whim is gone$/],
+    [['declare const Boids', 'whim: number;', ''], /Boids.*whim is gone$/],
     [['interface Sim<', 'step(ticks?: number)', 'step()'], /^Sim.step\(ticks\) is gone$/],
     [['export declare namespace flockwork ', 'wander,', ''], /^flockwork.wander is gone$/],
     // Narrowed.
     [['declare const FLAT_SHAPES', 'crossSDF', 'plusSDF'], /has lost "crossSDF"$/],
     [['interface SteeringOptions', "'priority' | 'sum'", "'priority'"], /^SteeringOptions.blend has lost "sum"$/],
-    [['interface AgentOptions', 'mass?: Tunable', 'mass?: number'], /^AgentOptions.mass has lost Value<number>$/],
-    [
-      ['interface Sim<', 'indexOf(ids: ArrayLike<number>', 'indexOf(ids: number[]'],
-      /^Sim.indexOf\(ids\) was ArrayLike<number>/,
-    ],
+    [['interface Nature', 'mass?: Tunable', 'mass?: number'], /^Nature.mass has lost Value<number>$/],
+    [['interface Sim<', 'ids: ArrayLike<number>', 'ids: number[]'], /^Sim.indexOf\(ids\) was ArrayLike<number>/],
     [['interface Sim<', 'pointer: Point | null', 'pointer: Point'], /^Sim.setPointer\(pointer\) has lost null$/],
     [
       ['interface SimOptions<', 'maxPixels?: number | undefined', 'maxPixels?: number'],
@@ -56,7 +53,7 @@ test('the guard names each breaking change, and nothing else', () => {
     // Less to rely on.
     [['interface SimStats', 'tick:', 'tick?:'], /^SimStats.tick is now optional$/],
     [
-      ['interface Sim<', 'AdvanceOptions): number', 'AdvanceOptions): number | null'],
+      ['interface Sim<', 'seconds: number): number', 'seconds: number): number | null'],
       /^Sim.advance\(\) may now be null$/,
     ],
     [['interface FlockworkCanvas', 'paused', 'readonly paused'], /^FlockworkCanvas.paused is now read-only$/],
@@ -82,11 +79,11 @@ test('the guard passes additions, and new names for types that are not exported'
     ['interface Nearest', 'readonly id', 'readonly kind: Value<number>;\n    readonly id'],
     ['type Target', '= Place', '= HTMLElement | Place'],
     ['declare const Boids', '"arrow"', '"arrow" | "fish"'],
-    ['declare const Boids', 'whim', 'mood: PropSpec<number>;\n    readonly whim'],
+    ['declare const Boids', 'whim', 'mood: number;\n    whim'],
     ['declare function prop(', 'declare', 'declare function prop(key: number): Prop;\ndeclare'],
     ['export declare namespace flockwork ', 'wander,', 'wander,\n        wander as roam,'],
   ]);
   expect(
-    breakingChanges(released, current.replaceAll(/\bAgentOptions\b/g, 'Habits').replaceAll(/\bGiven\b/g, 'Chosen')),
+    breakingChanges(released, current.replaceAll(/\bNature\b/g, 'Habits').replaceAll(/\bGiven\b/g, 'Chosen')),
   ).toEqual([]);
 });

@@ -1,12 +1,14 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { d } from 'typegpu';
 import { expect, test } from 'vitest';
 import { layoutWith } from '../support/rig.ts';
 import { HIDDEN } from './opaque.ts';
+import { lossesFrom } from './records.ts';
 
 // Declarations cannot show what exists at run time: the exports, the options that pass a function's check, and props.
-const FILE = 'test/api/names.txt';
-const ENTRIES = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).exports)
+const FILES = { released: 'test/api/released-names.txt', accepted: 'test/api/accepted-names.txt' };
+const PACKAGE = `${process.env['FLOCKWORK_BUILD'] ?? '.'}/package.json`;
+const ENTRIES = Object.keys(JSON.parse(readFileSync(PACKAGE, 'utf8')).exports)
   .filter((path) => !path.endsWith('.json'))
   .map((path) => `flockwork${path.slice(1)}`);
 /** TypeGPU's own, which are only passed on. */
@@ -50,6 +52,6 @@ test('every released export, option and prop is there at run time', async () => 
   const lines: string[] = [];
   for (const entry of ENTRIES) lines.push(...(await linesOf(entry, await import(/* @vite-ignore */ entry))));
   const present = new Set(promises(lines));
-  expect(promises(readFileSync(FILE, 'utf8').trim().split('\n')).filter((name) => !present.has(name))).toEqual([]);
-  if (process.env['npm_lifecycle_event'] === 'api:accept') writeFileSync(FILE, `${lines.join('\n')}\n`);
+  const missing = (recorded: string) => promises(recorded.trim().split('\n')).filter((name) => !present.has(name));
+  expect(lossesFrom(FILES, `${lines.join('\n')}\n`, missing)).toEqual({ released: [], accepted: [] });
 });

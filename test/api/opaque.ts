@@ -11,15 +11,15 @@ export const HANDLES: Record<string, string> = {
   Need: 'Need',
   Prop: 'Prop',
   BakedStep: 'Step',
+  Step: 'Step',
   TreeNode: 'TreeNode',
   Value: 'Value',
+  // It is no handle, but has gained an arm for tuples. `released-program.ts` checks what it makes of released props.
+  Widened: 'Widened',
 };
 
 /** Alternatives in a parameter's type that users have no way to make. The guard reads them as `never`. */
 export const INNER = new Set(['Address', 'FieldTables']);
-
-/** Members that hold a handle, whatever their declared type. */
-export const HANDLE_MEMBERS: Record<string, string> = { simulation: 'Simulation' };
 
 /** Members of public types that only the library reads. `*` stands for any type. */
 export const HIDDEN = new Set([
@@ -41,6 +41,7 @@ export const HIDDEN = new Set([
 /** Types that functions take, but only the library makes. Like handles, they may gain a required member. */
 export const MADE_BY_LIBRARY = new Set([
   'AgentSystem',
+  'ComposeContext',
   'Field',
   'FrameParams',
   'GoalField',

@@ -1,13 +1,7 @@
 // The public declarations, with opaque types emptied. `npm run api:accept` writes this file.
-import { BufferGeometry } from 'three/webgpu';
 import { CanvasHTMLAttributes } from 'react';
-import { Material } from 'three/webgpu';
-import { Mesh } from 'three/webgpu';
-import { Node } from 'three/webgpu';
-import { Plugin } from 'vite';
 import { ReactElement } from 'react';
 import { Ref } from 'react';
-import { Renderer as three_webgpu_Renderer } from 'three/webgpu';
 import { TgpuBindGroupLayout } from 'typegpu';
 import { TgpuFn } from 'typegpu';
 import { d } from 'typegpu';
@@ -23,26 +17,15 @@ export declare namespace flockwork {
         type AgentData,
         type AgentInput,
         align,
-        announce,
-        arrivals,
         arrive,
         arrived,
         arrows,
         aspect,
         attractor,
         avoid,
-        become,
         type Behavior,
         below,
-        births,
-        bloom,
-        type BloomOptions,
-        byAge,
         byKind,
-        camera,
-        cameraControls,
-        type CameraControlsOptions,
-        type CameraOptions,
         ceiling,
         type ChildFit,
         type ChildSource,
@@ -50,23 +33,16 @@ export declare namespace flockwork {
         type ClassicPolicyOptions,
         climb,
         cohere,
-        collide,
-        type CollideOptions,
         column,
         type ColumnBuffer,
         type ColumnValues,
-        compose,
         computed,
         condition,
         contain,
         createSim,
         createTrainer,
-        type CssLength,
-        curlNoise,
         custom,
-        cycle,
         d,
-        deaths,
         type Definition,
         deposit,
         die,
@@ -74,13 +50,7 @@ export declare namespace flockwork {
         eat,
         type EatOptions,
         edge,
-        elements,
-        emitter,
-        type Emitter,
-        type EmitterOptions,
         evade,
-        type EventLog,
-        extend,
         FAILURE,
         field,
         type Field,
@@ -93,9 +63,6 @@ export declare namespace flockwork {
         type FlowField,
         follow,
         type Force,
-        formation,
-        type Formation,
-        type FormationOptions,
         fresh,
         type Generation,
         type GoalField,
@@ -105,34 +72,17 @@ export declare namespace flockwork {
         type Ground,
         heightMap,
         type HeightMap,
-        histogram,
-        type HistogramOptions,
-        imageLevels,
-        type ImageLevels,
         type Input,
         intent,
         type Intent,
         isKind,
         type Kind,
-        layer,
         type Layer,
-        type LayerOptions,
-        type LayerPixel,
         leader,
         leaf,
-        least,
         limit,
-        links,
-        type LinksOptions,
-        look,
         type Look,
-        type LookOptions,
-        type LookupTable,
-        meals,
-        mean,
-        type MeasureOptions,
         metabolize,
-        most,
         motes,
         mount,
         type MountOptions,
@@ -148,16 +98,9 @@ export declare namespace flockwork {
         type NeuralPolicyOptions,
         type Newcomers,
         type NodeCounts,
-        obey,
-        type ObeyOptions,
         type Obstacle,
-        onset,
-        orca,
-        type OrcaOptions,
-        type OrderOptions,
         panic,
         param,
-        type ParamsFrame,
         parseNetwork,
         type ParseNetworkOptions,
         parseProps,
@@ -172,29 +115,21 @@ export declare namespace flockwork {
         type Policy,
         type PopulationStats,
         position3d,
-        type PostPixel,
-        postStep,
-        type PostStep,
-        type PostStepOptions,
         prop,
         type PropChanges,
         type PropsOf,
         type PropTexts,
         pursue,
-        type Query,
         random,
         randomDirection,
         randomNetwork,
         type RandomNetworkOptions,
-        received,
         relief,
         type RenderTarget,
         reproduce,
         type ReproduceOptions,
         repulsor,
         requestDevice,
-        ribbons,
-        type RibbonsOptions,
         rollout,
         type Rollout,
         type RolloutFrame,
@@ -203,44 +138,25 @@ export declare namespace flockwork {
         seek,
         sees,
         selector,
-        send,
-        type SendOptions,
         sense,
         separate,
         sequence,
-        type Series,
-        setPosition,
-        setVelocity,
-        type Shape,
-        shapesProp,
-        shockwave,
         type Sim,
-        type SimEvent,
         type SimOptions,
         type SimStats,
         type Size,
         smoothRandom,
         splitWorlds,
-        type SpriteImage,
-        sprites,
-        type SpritesOptions,
         steer,
         SUCCESS,
         swarm,
         type SwarmOptions,
-        sweep,
-        type SweepOptions,
-        type SweepTable,
-        table,
-        type TableValues,
         type Target,
         terrain,
-        textProp,
         theirs,
         time,
         torus,
         type TorusOptions,
-        total,
         type Trainer,
         type TrainerOptions,
         type TreeNode,
@@ -252,7 +168,6 @@ export declare namespace flockwork {
         type View,
         type ViewStatus,
         volume,
-        vortex,
         wander,
         wave,
         when,
@@ -283,8 +198,6 @@ export declare namespace flockwork_std {
         ceiling,
         channel,
         cohere,
-        collide,
-        type CollideOptions,
         type Color,
         type ColorSpace,
         colorSpaceOptions,
@@ -292,7 +205,6 @@ export declare namespace flockwork_std {
         type ComposeContext,
         computed,
         contain,
-        curlNoise,
         custom,
         d,
         defineShader,
@@ -300,7 +212,6 @@ export declare namespace flockwork_std {
         type DirectorField,
         drift,
         edge,
-        elements,
         evade,
         evenHome,
         field_2 as field,
@@ -336,19 +247,14 @@ export declare namespace flockwork_std {
         makeInit,
         makeRestingDirectorInit,
         makeUniformScatterInit,
-        motion_2 as motion,
         type NavGrid,
         navigate,
         nearest,
         type Nearest,
         type Neighbor,
         neighborCount,
-        obey,
-        type ObeyOptions,
         type Obstacle,
         orbit,
-        orca,
-        type OrcaOptions,
         orientedShapeOptions,
         type Outline,
         over,
@@ -379,17 +285,14 @@ export declare namespace flockwork_std {
         separate,
         shapeField,
         type ShapeField,
-        shockwave,
         sim,
         SIZE_REF_RES,
         smoothRandom,
         type SolidShape,
-        spawn,
         stableFluid,
         std,
         steer,
         surfaceOf,
-        swarmLayout,
         type Target,
         terrain,
         textOutline,
@@ -403,7 +306,6 @@ export declare namespace flockwork_std {
         type Tunable,
         unit,
         type Value,
-        vortex,
         wander,
         wave,
         write,
@@ -411,75 +313,21 @@ export declare namespace flockwork_std {
 }
 export declare namespace flockwork_shaders {
     export {
-        Birds,
         Boids,
-        Confetti,
-        Constellation,
         Ecosystem,
-        Fireworks,
         FloatingParticles,
         MagneticFilings,
-        Morph,
         Murmuration,
         NeuralBoids,
         ParticleField,
         ParticleFlow,
-        ParticleLife,
         Particles,
         type ParticleShape,
-        Ribbons,
-        SlimeMould,
-        Snow,
-    };
-}
-export declare namespace flockwork_lite {
-    export {
-        Birds,
-        Boids,
-        Confetti,
-        Constellation,
-        createSim,
-        type Definition,
-        Ecosystem,
-        Fireworks,
-        FloatingParticles,
-        MagneticFilings,
-        Morph,
-        mount,
-        type MountOptions,
-        Murmuration,
-        NeuralBoids,
-        parseProps,
-        ParticleField,
-        ParticleFlow,
-        ParticleLife,
-        Particles,
-        type ParticleShape,
-        type Point,
-        type PropChanges,
-        type PropsOf,
-        requestDevice,
-        Ribbons,
-        type Sim,
-        type SimOptions,
-        type Size,
-        SlimeMould,
-        Snow,
-        type View,
-        type ViewStatus,
-    };
-}
-export declare namespace flockwork_vite {
-    export {
-        flockwork_2 as flockwork,
-        type PluginOptions,
     };
 }
 export declare namespace flockwork_element {
     export {
         defineElement,
-        type EffectLoader,
-        type FlockworkAttributes,
         type FlockworkCanvas,
     };
 }
@@ -489,19 +337,10 @@ export declare namespace flockwork_react {
         type FlockworkProps,
     };
 }
-export declare namespace flockwork_three {
-    export {
-        agentMesh,
-        type AgentMesh,
-        type AgentMeshOptions,
-        type ColumnNodes,
-    };
-}
 export declare namespace flockwork_game {
     export {
         type AgentChanges,
         type AgentConfig,
-        type AgentQuery,
         type Agents,
         type AgentStatus,
         type BehaviorConfig,
@@ -510,7 +349,6 @@ export declare namespace flockwork_game {
         type FlockConfig,
         flowField,
         type FlowField,
-        type ForceConfig,
         type GameTarget,
         type GoalField,
         grid2d,
@@ -519,10 +357,8 @@ export declare namespace flockwork_game {
         heightMap,
         type HeightMap,
         type NavGrid,
-        type NearestTarget,
         type ObjectHandle,
         type Obstacle,
-        type OrderOptions,
         type Place,
         type Planner,
         presets,
@@ -531,7 +367,6 @@ export declare namespace flockwork_game {
         type SpriteHandle,
         type Steering,
         type SteeringAgent,
-        type SteeringEvent,
         type SteeringOptions,
         type Traits,
         type Vector,
@@ -549,18 +384,6 @@ export declare namespace flockwork_testing {
     };
 }
 export declare namespace globals {
-    namespace svelteHTML {
-        interface IntrinsicElements {
-            'flockwork-canvas': FlockworkAttributes;
-        }
-    }
-    namespace astroHTML.JSX {
-        interface IntrinsicElements {
-            'flockwork-canvas': FlockworkAttributes;
-        }
-    }
-}
-export declare namespace globals {
     interface HTMLElementTagNameMap {
         'flockwork-canvas': FlockworkCanvas;
     }
@@ -572,9 +395,6 @@ interface Action {
 interface AdaptiveOptions {
     readonly fps?: number | undefined;
     readonly min?: number | undefined;
-}
-interface AdvanceOptions {
-    readonly draw?: boolean | undefined;
 }
 declare function advect2d(layout: Layout, options?: Advect2dOptions): Kernel;
 interface Advect2dOptions extends Partial<Pick<IntegratorOptions, 'name' | 'forces' | 'store'>> {
@@ -631,7 +451,6 @@ declare namespace agentFrame {
         omegaFromRotationDeltas,
         pointerToShapeLocal,
         r3SubCellOffset,
-        rotationColumns,
         rotationMatrix,
         type ShapePlacement,
         type Xyz,
@@ -652,38 +471,6 @@ interface AgentInput {
     readonly vel?: ArrayLike<number>;
     readonly [column: string]: ArrayLike<number | string> | number | string | undefined;
 }
-declare function agentMesh<Props>(renderer: three_webgpu_Renderer, definition: Definition<Props>, options: AgentMeshOptions<NoInfer<Props>>): Promise<AgentMesh<Props>>;
-interface AgentMesh<Props> extends Mesh<BufferGeometry, Material> {
-    readonly sim: Sim<Props>;
-    readonly columns: ColumnNodes;
-    advance(seconds: number): number;
-    dispose(): void;
-}
-interface AgentMeshOptions<Props> extends Pick<SimOptions<Props>, 'props' | 'tickRate' | 'maxNeighbors' | 'tier'> {
-    readonly geometry: BufferGeometry;
-    readonly material: Material | ((columns: ColumnNodes) => Material);
-    readonly aspect?: number | undefined;
-}
-interface AgentOptions {
-    readonly maxSpeed?: Tunable;
-    readonly maxForce?: Tunable;
-    readonly panicSpeed?: Tunable;
-    readonly turnRadius?: Tunable;
-    readonly ground?: Ground;
-    readonly mass?: Tunable;
-    readonly tickEvery?: Tunable;
-    readonly spawn?: {
-        readonly pos?: Input;
-        readonly vel?: Input;
-        readonly columns?: Readonly<Record<string, Input>>;
-    };
-    readonly brain?: TreeNode;
-    readonly steer?: readonly Behavior[];
-    readonly life?: readonly Behavior[];
-}
-interface AgentQuery extends Omit<Query, 'near' | 'columns'> {
-    readonly near?: Place | ArrayLike<number>;
-}
 declare namespace agents {
     export {
         agentFrame,
@@ -700,15 +487,12 @@ declare namespace agents {
         makeInit,
         makeRestingDirectorInit,
         makeUniformScatterInit,
-        motion_2 as motion,
         orientedShapeOptions,
         pointShapeOptions,
         pointSlot,
         renderAgents,
         shapeField,
-        spawn,
         stableFluid,
-        swarmLayout,
         textOutline,
         torque,
     };
@@ -718,12 +502,10 @@ interface Agents<D extends Dims = Dims> extends Iterable<SteeringAgent<D>> {
     attractor(config: Omit<RegionConfig, 'panic'>): Fixture<Partial<Omit<RegionConfig, 'panic'>>>;
     repulsor(config: RegionConfig): Fixture<Partial<RegionConfig>>;
     obstacle(shape: Obstacle): Fixture<Obstacle>;
-    query(query: AgentQuery): SteeringAgent<D>[];
-    order(units: Iterable<SteeringAgent<D>>, options: OrderOptions): void;
 }
 type AgentShape = (typeof AGENT_SHAPES)[number];
-declare function agentSim<ParamsStruct extends d.WgslStruct, Setup = unknown>(given: AgentSimConfig<ParamsStruct, Setup>): {
-    readonly simulation: Simulation;
+declare function agentSim<ParamsStruct extends d.WgslStruct, Setup = unknown>(config: AgentSimConfig<ParamsStruct, Setup>): {
+    readonly simulation: AgentSimConfig;
 };
 interface AgentSimConfig<ParamsStruct extends d.WgslStruct = d.WgslStruct, Setup = unknown> {
     readonly layout: Layout;
@@ -742,7 +524,7 @@ interface AgentSimConfig<ParamsStruct extends d.WgslStruct = d.WgslStruct, Setup
         readonly externalKey: string;
     };
     readonly bake: (context: PropContext) => Baked<Setup> | null;
-    readonly frame: (sys: AgentSystem<ParamsStruct>, context: PropContext, setup: Setup) => (frameParams: FrameParams) => readonly BakedStep[] | null;
+    readonly frame: (sys: AgentSystem<ParamsStruct>, context: PropContext, setup: Setup) => (frameParams: FrameParams) => readonly Step[] | null;
     readonly fragment?: {
         readonly output?: string;
         readonly fallback?: 'transparent' | 'child';
@@ -753,11 +535,11 @@ type AgentStatus = 'pending' | 'active' | 'arrived' | 'unreachable' | 'failed' |
 interface AgentSystem<ParamsStruct extends d.WgslStruct = d.WgslStruct> {
     writeParams(values: ParamValues<ParamsStruct['propTypes']>): void;
     resolveCount(raw: number, min?: number): number;
-    frame(request: FrameRequest): readonly BakedStep[];
+    frame(request: FrameRequest): readonly Step[];
     remember<Memory extends object>(key: string, initial: Memory): Memory;
     bindExternal(key: string, resource: External): void;
     readonly countCap: number;
-    readonly pipelines: Readonly<Record<string, BakedStep>>;
+    readonly pipelines: Readonly<Record<string, Step>>;
 }
 interface Agitation {
     readonly rest: Tunable;
@@ -766,24 +548,15 @@ interface Agitation {
 }
 declare function align(options?: NeighborRule): Force;
 declare function alignToField(layout: Layout): Torque;
-declare const alpha: Channel_2;
+declare const alpha: Channel;
 declare function analytic3d(layout: Layout, shape: SolidShape): ShapeField;
 declare function analyticExtruded(layout: Layout, shape: FlatShape): ShapeField;
 declare const angle: Value<number>;
-declare function announce(name: string, details?: EventDetails): Action;
 type Answer<Given extends Inputs, D extends Dims, Result> = Tunable | Code<(agent: Agent<D>, input: InputValues<Given, D>) => Result>;
-type AnyPreset<Given> = Omit<Preset<Given>, 'behaviors'> & {
-    readonly behaviors: readonly (ForceConfig | (Given extends {
-        behaviors?: readonly (infer Added)[];
-    } ? Added : never))[];
-};
 type AnyProps = Record<string, unknown>;
 interface AnyVec {
     readonly 'opaque AnyVec': [];
 }
-declare function arrivals(target: Target, options: {
-    readonly radius: Tunable;
-}): EventSource;
 declare function arrive(target: Target, options?: ArriveOptions): Force;
 declare function arrived(target: Target, options: {
     readonly radius: Tunable;
@@ -793,10 +566,6 @@ interface ArriveOptions extends BehaviorOptions {
 }
 declare function arrows(options?: VolumeLookOptions): Look;
 declare const aspect: Value<number>;
-interface AtRest {
-    readonly pos: Value;
-    readonly vel: 0;
-}
 declare function attractor(target: Target, options: RegionOptions): Force;
 declare function avoid(obstacles: readonly Obstacle[] | (() => readonly Obstacle[]) | never, options?: AvoidOptions): Force;
 interface AvoidOptions extends BehaviorOptions {
@@ -812,120 +581,97 @@ interface Baked<Setup = unknown> {
     readonly bindNow?: Readonly<Record<string, External>>;
     readonly setup?: Setup;
 }
-interface BakedStep {
-    readonly 'opaque Step': [];
-}
-declare function ball(options?: BallOptions): AtRest;
-interface BallOptions {
-    readonly radius?: Tunable;
-    readonly zSquash?: Tunable;
-}
-declare function become(kind: string): Action;
 type Behavior = Force | Action;
-type BehaviorConfig = Forces<GameTarget | NearestTarget> | CrowdConfig;
+type BehaviorConfig = Of<'seek' | 'flee', {
+    target: GameTarget;
+    radius?: number;
+}> | Of<'arrive', {
+    target: GameTarget;
+    slowRadius?: number;
+}> | Of<'pursue' | 'evade', {
+    target: GameTarget;
+    radius?: number;
+    prediction?: number;
+}> | Of<'wander', {
+    spread?: number;
+    rate?: number;
+}> | Of<'follow', {
+    points: readonly Place[];
+    loop?: boolean;
+    reach?: number;
+}> | Of<'separate' | 'align' | 'cohere', NeighborOptions> | Of<'flock', NeighborOptions & Partial<Record<'separation' | 'alignment' | 'cohesion' | 'separationRadius', number>>> | Of<'avoid', {
+    radius?: number;
+    lookAhead?: number;
+    solid?: boolean;
+}> | Of<'terrain', {
+    ground: Ground;
+    clearance?: number;
+    lookAhead?: number;
+}> | Of<'ceiling', {
+    height: number;
+    clearance?: number;
+    lookAhead?: number;
+}> | Of<'contain', {
+    min: Place;
+    max: Place;
+    margin?: number;
+}> | Of<'edge', {
+    grid?: NavGrid;
+    ground?: Ground;
+} & Partial<Record<'maxSlope' | 'minHeight' | 'radius' | 'lookAhead', number>>> | Of<'leader', {
+    target: GameTarget;
+    behind?: number;
+}> | Of<'navigate', {
+    target: GameTarget;
+    grid: Planner;
+    radius?: number;
+    reach?: number;
+    solid?: boolean;
+}> | Of<'flow', {
+    field: FlowField;
+    response?: number;
+    solid?: boolean;
+}> | Of<'custom', {
+    force: string | ((...args: never[]) => unknown);
+    name?: string;
+    inputs?: Record<string, number | GameTarget>;
+}>;
 interface BehaviorOptions {
     readonly weight?: Tunable | undefined;
     readonly priority?: number | undefined;
 }
 declare function below(value: string | Tunable, bound: Tunable, options?: Named): TreeNode;
-declare const Birds: Definition<SwarmProps<{
-    readonly count: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly size: PropSpec<number>;
-    readonly speed: PropSpec<number>;
-    readonly flap: PropSpec<number>;
-    readonly cohesion: PropSpec<number>;
-    readonly shyness: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
-declare const births: OfKind;
-declare function bloom(options?: BloomOptions): PostStep;
-interface BloomOptions {
-    readonly strength?: Tunable;
-    readonly radius?: Tunable;
-    readonly threshold?: Tunable;
-}
-declare const blue: Channel_2;
+declare const blue: Channel;
 interface BodyOptions {
-    readonly shape?: AgentShape;
-    readonly size?: Tunable | CssLength;
-    readonly radius?: Tunable;
-    readonly minSize?: CssLength;
-    readonly scale?: Tunable;
-    readonly brightness?: Tunable;
-}
-interface BodyOptions_2 {
-    readonly radius: Tunable;
-    readonly maxRadius?: Tunable;
-}
-interface BodyOptions_3 {
     readonly radius?: number | undefined;
 }
-declare const Boids: Definition<SwarmProps<{
-    readonly count: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly colorSpace: PropSpec<"hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch">;
-    readonly agentShape: PropSpec<"arrow" | "dot" | "glow" | "square" | "streak">;
-    readonly size: PropSpec<number>;
-    readonly trails: PropSpec<number>;
-    readonly speed: PropSpec<number>;
-    readonly separation: PropSpec<number>;
-    readonly alignment: PropSpec<number>;
-    readonly cohesion: PropSpec<number>;
-    readonly perception: PropSpec<number>;
-    readonly whim: PropSpec<number>;
-    readonly cursorMode: PropSpec<"attract" | "none" | "repel">;
-    readonly cursorStrength: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
+declare const Boids: Definition<{
+    count: number;
+    colorA: string;
+    colorB: string;
+    colorSpace: "hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch";
+    agentShape: "arrow" | "dot" | "glow" | "square" | "streak";
+    size: number;
+    trails: number;
+    speed: number;
+    separation: number;
+    alignment: number;
+    cohesion: number;
+    perception: number;
+    whim: number;
+    cursorMode: "attract" | "none" | "repel";
+    cursorStrength: number;
+    seed: number;
+}>;
 interface Bounds {
     readonly min?: number | undefined;
     readonly max?: number | undefined;
     readonly integer?: boolean | undefined;
 }
-declare function byAge(values: readonly Tunable[]): Value<number>;
 declare function byKind(values: Readonly<Record<string, Tunable>>, otherwise?: Tunable): Value<number>;
 declare function byKind(values: Readonly<Record<string, Input>>, otherwise?: Input): Value;
-declare function byMode(mode: ChannelName | number): Channel_2;
-type ByProps<Option, Props> = Option | ((props: Props) => Option);
+declare function byMode(mode: ChannelName | number): Channel;
 type ByTier<Value> = Readonly<Record<Tier, Value>>;
-type ByWorld = Readonly<Record<string, readonly (number | boolean)[]>>;
-declare function camera(options?: CameraOptions): LookCamera;
-declare function cameraControls<Props>(canvas: HTMLCanvasElement, view: View<Props>, options: CameraControlsOptions<keyof NoInfer<Props> & string>): () => void;
-interface CameraControlsOptions<Key extends string = string> {
-    readonly zoom?: Key;
-    readonly zoomRange?: readonly [
-        least: number,
-        greatest: number
-    ];
-    readonly center?: readonly [
-        x: Key,
-        y: Key
-    ];
-    readonly yaw?: Key;
-    readonly pitch?: Key;
-}
-interface CameraOptions {
-    readonly zoom?: Tunable;
-    readonly scale?: Tunable;
-    readonly lookAt?: readonly [
-        x: Tunable,
-        y: Tunable,
-        z?: Tunable
-    ];
-    readonly follow?: Tunable;
-    readonly center?: readonly [
-        x: Tunable,
-        y: Tunable
-    ];
-    readonly yaw?: Tunable;
-    readonly pitch?: Tunable;
-    readonly roll?: Tunable;
-    readonly orbit?: Tunable;
-    readonly perspective?: Tunable;
-}
 declare function cameraRowsYDown(rx: number, ry: number, rz: number): {
     rowX: d.v4f;
     rowY: d.v4f;
@@ -936,17 +682,16 @@ interface CanvasLocator {
     evaluate(inPage: (element: HTMLElement, argument: string) => Promise<void>, argument: string): Promise<unknown>;
 }
 declare function ceiling(height: Tunable, options?: ClearanceOptions): Force;
-interface Cells {
-    readonly cols: number;
-    readonly rows: number;
-    readonly open: Uint8Array;
+interface Census {
+    readonly capped: number;
+    readonly mostCandidates: number;
 }
 declare namespace channel {
     export {
         alpha,
         blue,
         byMode,
-        type Channel_2 as Channel,
+        type Channel,
         type ChannelName,
         green,
         luminance,
@@ -955,17 +700,9 @@ declare namespace channel {
         saturation,
     };
 }
-type Channel = keyof typeof CHANNELS;
-type Channel_2 = TgpuFn<(color: d.Vec4f) => d.F32>;
-type ChannelName = keyof typeof CHANNELS_2;
+type Channel = TgpuFn<(color: d.Vec4f) => d.F32>;
+type ChannelName = keyof typeof CHANNELS;
 declare const CHANNELS: {
-    brightness: number[];
-    red: number[];
-    green: number[];
-    blue: number[];
-    alpha: number[];
-};
-declare const CHANNELS_2: {
     luminance: string;
     luminanceInverted: string;
     red: string;
@@ -996,18 +733,6 @@ interface ClassicPolicyOptions extends PolicyOptions {
     readonly cohesionWeight?: Tunable | undefined;
     readonly noiseScale?: Tunable | undefined;
 }
-declare class ClearanceMap {
-    readonly cols: number;
-    readonly rows: number;
-    readonly open: Uint8Array;
-    readonly span: number;
-    constructor(cells: Cells, span: number);
-    update(col: number, row: number): void;
-    static spanOf(body: number): number;
-    center(node: number): Pair;
-    nearest([x, y]: Pair, within?: number, accept?: (node: number) => boolean): number;
-    nearestIn(node: number, [x, y]: Pair, body: number): Pair;
-}
 interface ClearanceOptions extends BehaviorOptions {
     readonly clearance?: Tunable;
     readonly lookAhead?: Tunable;
@@ -1023,10 +748,6 @@ interface ClusterOptions {
     readonly minClusters?: number;
     readonly maxClusters?: number;
 }
-declare function clusters(options?: ClusterOptions): {
-    readonly pos: Value<d.v2f>;
-    readonly vel: Value<d.v2f>;
-};
 type Code<Signature> = Signature | string;
 interface CodeOptions<Given extends Inputs, D extends Dims> {
     readonly name: string;
@@ -1041,8 +762,6 @@ interface CodeOptions_2<Given extends Inputs, D extends Dims> {
     readonly uses?: Readonly<Record<string, unknown>>;
 }
 declare function cohere(options?: NeighborRule): Force;
-declare function collide(options: CollideOptions): Action;
-type CollideOptions = BodyOptions_2;
 interface Color {
     readonly x: number;
     readonly y: number;
@@ -1072,16 +791,13 @@ interface ColumnBuffer {
     readonly stride: number;
     readonly format: GPUVertexFormat;
 }
-type ColumnNodes = Readonly<Record<string, Node<'float'>>>;
 type ColumnValues = Readonly<Record<string, number | ArrayLike<number>>>;
-declare function compose(code: Compose): PostStep;
 type Compose = Code<(field: d.v4f, ctx: ComposeContext) => d.v4f>;
 interface ComposeContext {
     readonly uv: d.v2f;
     readonly child: d.v4f;
     readonly aspect: number;
     readonly time: number;
-    readonly lag: number;
 }
 interface CompositeOptions extends Named {
     readonly memory?: boolean;
@@ -1090,60 +806,6 @@ declare function computed(given: readonly Tunable[], compute: (...values: number
 declare function condition<const Given extends Inputs = Record<never, never>, D extends Dims = 2>(options: CodeOptions<Given, D> & {
     readonly test: Answer<Given, D, boolean>;
 }): TreeNode;
-declare const Confetti: Definition<SwarmProps<{
-    readonly count: {
-        readonly min?: number | undefined;
-        readonly max?: number | undefined;
-        readonly integer?: boolean | undefined;
-        readonly default: number;
-        readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, number>>>;
-        readonly transform?: (value: number) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
-        readonly compileTime?: boolean;
-        readonly compileTimeWhen?: (previous: number, next: number) => boolean;
-        readonly variants?: readonly number[];
-        readonly choices?: readonly number[];
-        readonly ui?: PropUi | undefined;
-        readonly description: "The pieces in the air at the start. Give 0 to wait for a click.";
-    };
-    readonly burst: PropSpec<number>;
-    readonly clicks: {
-        readonly default: true;
-        readonly description: "Whether a click or a tap throws a burst.";
-    };
-    readonly fire: {
-        readonly default: 0;
-        readonly ui: undefined;
-        readonly description: "Each change of this number throws a burst from the origin.";
-    };
-    readonly originX: PropSpec<number>;
-    readonly originY: PropSpec<number>;
-    readonly rain: PropSpec<number>;
-    readonly power: PropSpec<number>;
-    readonly gravity: PropSpec<number>;
-    readonly lifetime: PropSpec<number>;
-    readonly size: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly colorC: PropSpec<string>;
-    readonly colorD: PropSpec<string>;
-    readonly colorE: PropSpec<string>;
-}>>;
-declare const Constellation: Definition<SwarmProps<{
-    readonly count: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly size: PropSpec<number>;
-    readonly glow: PropSpec<number>;
-    readonly twinkle: PropSpec<number>;
-    readonly reach: PropSpec<number>;
-    readonly lineWidth: PropSpec<number>;
-    readonly lineOpacity: PropSpec<number>;
-    readonly speed: PropSpec<number>;
-    readonly pointerReach: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
 declare function contain(options?: ContainOptions): Force;
 declare function containment(layout: Layout, options: ContainmentOptions): Force;
 interface ContainmentOptions {
@@ -1178,23 +840,6 @@ declare function createMotionAxis(argument1?: {
 declare function createSim<Props>(device: GPUDevice, definition: Definition<Props>, options?: SimOptions<NoInfer<Props>>): Promise<Sim<Props>>;
 declare function createSteering(device: GPUDevice, options?: SteeringOptions): Promise<Steering>;
 declare function createTrainer<Props>(device: GPUDevice, definition: Definition<Props>, options: TrainerOptions<NoInfer<Props>>): Promise<Trainer>;
-type CrowdConfig = Of<'obey', {
-    radius: number;
-    grid?: NavGrid;
-}> | Readonly<{
-    kind: 'collide';
-    radius: number;
-}> | Readonly<{
-    kind: 'orca';
-    radius: number;
-} & Partial<Record<'horizon' | 'range' | 'nearest' | 'giveWay' | 'timeGap' | 'sidestep', number>>>;
-type CssLength = `${number}px`;
-declare function curlNoise(options?: CurlNoiseOptions): Force;
-interface CurlNoiseOptions extends BehaviorOptions {
-    readonly size?: Tunable;
-    readonly strength?: Tunable;
-    readonly rate?: Tunable;
-}
 declare function cursorGust(layout: Layout): Force;
 declare function cursorInView(layout: Layout, options?: {
     readonly perspK?: Tunable;
@@ -1207,9 +852,7 @@ interface CustomOptions<Given extends Inputs> extends BehaviorOptions {
     readonly name?: string | undefined;
     readonly inputs?: Given;
 }
-declare function cycle(rate: Tunable): Value<number>;
-declare const deaths: OfKind;
-declare function defineElement(effects?: Readonly<Record<string, Effect | EffectLoader>>): void;
+declare function defineElement(effects?: Readonly<Record<string, Effect>>): void;
 declare function defineShader<Props = Record<never, never>>(definition: Omit<Definition<Props>, 'props'> & {
     readonly props?: PropSpecs<Props>;
 }): Definition<Props>;
@@ -1218,9 +861,8 @@ interface Definition<Props = AnyProps> {
     readonly description?: string;
     readonly usesPointer?: boolean;
     onClick?(sim: Sim<NoInfer<Props>>, point: Point): unknown;
-    readonly poster?: () => string;
     readonly props: PropSpecs<Props>;
-    readonly simulation: Simulation;
+    readonly simulation: AgentSimConfig;
 }
 declare function deposit(on: Field, options?: {
     readonly rate?: Tunable;
@@ -1240,7 +882,6 @@ declare namespace drift {
         variedHeading,
     };
 }
-declare function drift_2(options: Own<Drift2dOptions>): Motion;
 declare function drift2d(layout: Layout, options: Drift2dOptions): Kernel;
 interface Drift2dOptions extends Partial<Pick<IntegratorOptions, 'name' | 'forces' | 'store'>> {
     readonly drift: Force;
@@ -1250,7 +891,6 @@ declare function eat(prey: Nearest, options?: EatOptions): Action;
 interface EatOptions {
     readonly radius?: Tunable;
     readonly gain?: Tunable;
-    readonly energy?: Tunable;
 }
 declare const Ecosystem: Definition<SwarmProps<{
     readonly count: {
@@ -1263,11 +903,10 @@ declare const Ecosystem: Definition<SwarmProps<{
         readonly load?: (transformed: never) => Promise<unknown> | undefined;
         readonly compileTime?: boolean;
         readonly compileTimeWhen?: (previous: number, next: number) => boolean;
-        readonly variants?: readonly number[];
         readonly choices?: readonly number[];
         readonly description: "How many animals there are at first. A change starts afresh.";
         readonly ui: {
-            readonly type?: 'range' | 'select' | 'color' | 'text' | 'toggle' | 'matrix';
+            readonly type?: 'range' | 'select' | 'color' | 'text' | 'toggle';
             readonly min?: number;
             readonly step?: number;
             readonly log?: boolean;
@@ -1306,37 +945,6 @@ declare const EDGES: readonly [
     'open'
 ];
 type Effect = Pick<Definition, 'name' | 'simulation'>;
-type EffectLoader = () => Promise<Effect | {
-    readonly default: Effect;
-}>;
-declare function elements(selector: string, options?: ElementsOptions): never;
-interface ElementsOptions {
-    readonly margin?: number;
-    readonly fit?: 'auto' | 'box' | 'text';
-    readonly optional?: boolean;
-}
-declare function emitter(options: EmitterOptions): Emitter;
-interface Emitter {
-}
-interface EmitterOptions {
-    readonly rate?: Tunable;
-    readonly burst?: Tunable;
-    readonly on?: 'start' | 'click' | 'death' | Prop;
-    readonly every?: Tunable;
-    readonly at?: Target;
-    readonly to?: Target;
-    readonly radius?: Tunable;
-    readonly parent?: string;
-    readonly speed?: Range;
-    readonly direction?: Input;
-    readonly spread?: Tunable;
-    readonly vel?: Input;
-    readonly inheritVelocity?: Tunable;
-    readonly lifetime?: Range;
-    readonly kind?: string;
-    readonly columns?: Readonly<Record<string, Input>>;
-    readonly inheritColumns?: readonly string[];
-}
 declare function entrainmentFromOmega(omega: Xyz | null, argument2: {
     readonly cap: number;
     readonly gainRate: number;
@@ -1349,29 +957,14 @@ declare function entrainmentFromOmega(omega: Xyz | null, argument2: {
 };
 declare function evade(target: Target, options?: ChaseOptions): Force;
 declare function evenHome(): Value<d.v2f>;
-interface EventDetails {
-    readonly other?: Nearest;
-    readonly value?: Tunable;
-}
-interface EventLog {
-    readonly events: SimEvent[];
-    readonly dropped: number;
-}
-interface EventSource {
-}
 declare function expDecay(rate: number, dt: number): number;
-declare function extend<Props, const Given extends Readonly<Record<string, SwarmProp>> = Record<never, never>>(effect: Definition<Props>, extension: Extension<Given, NoInfer<Props>>): Definition<Props & SwarmProps<Omit<Given, keyof Props>>>;
-interface Extension<Given, Props> extends Pick<SwarmOptions<never>, 'measures' | 'series' | 'events' | 'maxEvents'> {
-    readonly name?: string;
-    readonly steer?: ByProps<readonly Behavior[], Props & SwarmProps<Given>>;
-    readonly emitters?: readonly Emitter[];
-    readonly look?: ByProps<Look, Props & SwarmProps<Given>>;
-    readonly props?: Given;
-}
 type External = GPUBuffer | GPUTexture | GPUTextureView | GPUSampler | Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer> | Int32Array<ArrayBuffer>;
 declare const FAILURE = 0;
 declare function field(options?: FieldOptions): Field;
-interface Field extends FieldSpec {
+interface Field {
+    readonly name: string;
+    readonly width: number;
+    readonly height: number;
     readonly level: Value<number>;
     at(place: Value<AnyVec | d.v2f> | readonly [
         Tunable,
@@ -1409,13 +1002,6 @@ declare const FieldSample: d.WgslStruct<{
     strength: d.F32;
     phi: d.F32;
 }>;
-interface FieldSpec {
-    readonly name: string;
-    readonly width: number;
-    readonly height: number;
-    readonly rules: Readonly<Record<'regrow' | 'max' | 'start' | 'decay' | 'diffuse' | 'full', Value>>;
-    readonly colors: readonly Paint[];
-}
 declare function fill(layout: Layout, options: FillOptions): Force;
 interface FillOptions {
     readonly field: ShapeField | DistanceFunction;
@@ -1428,36 +1014,6 @@ interface FillOptions {
     readonly tries?: number;
 }
 declare function findChromium(...fallbacks: string[]): string | undefined;
-declare const Fireworks: Definition<SwarmProps<{
-    readonly count: {
-        readonly min?: number | undefined;
-        readonly max?: number | undefined;
-        readonly integer?: boolean | undefined;
-        readonly default: number;
-        readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, number>>>;
-        readonly transform?: (value: number) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
-        readonly compileTime?: boolean;
-        readonly compileTimeWhen?: (previous: number, next: number) => boolean;
-        readonly variants?: readonly number[];
-        readonly choices?: readonly number[];
-        readonly ui?: PropUi | undefined;
-        readonly description: "Sparks at the start. Give 0 for an empty sky.";
-    };
-    readonly rate: PropSpec<number>;
-    readonly stars: PropSpec<number>;
-    readonly size: PropSpec<number>;
-    readonly trails: PropSpec<number>;
-    readonly droop: PropSpec<number>;
-    readonly glow: PropSpec<number>;
-    readonly blend: PropSpec<"add" | "over">;
-    readonly seed: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly colorC: PropSpec<string>;
-    readonly colorD: PropSpec<string>;
-    readonly colorE: PropSpec<string>;
-}>>;
 declare function fitIsoGrid(count: number, aspect: number, min?: number, max?: number): {
     w: number;
     h: number;
@@ -1472,86 +1028,40 @@ interface Fixture<Changes> {
     remove(): void;
 }
 declare const FLAT_SHAPES: {
-    circleSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    polygonSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    starSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    flowerSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    ringSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    crossSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    roundedRectSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    ellipseSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    vesicaSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    crescentSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    trapezoidSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    parallelogramSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    heartSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    teardropSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
-    arcSDF: {
-        params: readonly FlatParam[];
-        code: string;
-    };
+    circleSDF: string;
+    polygonSDF: string;
+    starSDF: string;
+    flowerSDF: string;
+    ringSDF: string;
+    crossSDF: string;
+    roundedRectSDF: string;
+    ellipseSDF: string;
+    vesicaSDF: string;
+    crescentSDF: string;
+    trapezoidSDF: string;
+    parallelogramSDF: string;
+    heartSDF: string;
+    teardropSDF: string;
+    arcSDF: string;
 };
-type FlatParam = 'sides' | 'innerRatio' | 'height' | 'offset' | 'aperture';
 type FlatShape = keyof typeof FLAT_SHAPES;
 declare function flatShapes(): FlatShape[];
 declare function flee(target: Target, options?: TargetOptions): Force;
-declare const FloatingParticles: Definition<SwarmProps<{
-    readonly count: PropSpec<number>;
-    readonly particleColor: PropSpec<string>;
-    readonly shape: PropSpec<"dot" | "glow" | "square">;
-    readonly particleSize: PropSpec<number>;
-    readonly softness: PropSpec<number>;
-    readonly speed: PropSpec<number>;
-    readonly angle: PropSpec<number>;
-    readonly speedVariance: PropSpec<number>;
-    readonly angleVariance: PropSpec<number>;
-    readonly randomness: PropSpec<number>;
-    readonly twinkle: PropSpec<number>;
-    readonly cursorStrength: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
+declare const FloatingParticles: Definition<{
+    count: number;
+    particleColor: string;
+    shape: "dot" | "glow" | "square";
+    particleSize: number;
+    softness: number;
+    speed: number;
+    angle: number;
+    speedVariance: number;
+    angleVariance: number;
+    randomness: number;
+    twinkle: number;
+    cursorStrength: number;
+    seed: number;
+}>;
 declare function flock(options?: FlockOptions): Force;
 interface FlockConfig extends Traits {
     readonly id?: number;
@@ -1568,18 +1078,6 @@ interface FlockOptions extends NeighborRule {
     readonly separationRadius?: Tunable;
 }
 declare function Flockwork<Props>(given: FlockworkProps<Props>): ReactElement;
-declare function flockwork_2(options?: PluginOptions): Plugin;
-interface FlockworkAttributes {
-    effect?: Effect | string | undefined;
-    props?: Readonly<AnyProps> | undefined;
-    child?: ChildSource | null | undefined;
-    paused?: boolean | '' | undefined;
-    adaptive?: boolean | '' | undefined;
-    fallback?: string | undefined;
-    'child-fit'?: ChildFit | undefined;
-    tier?: 'desktop' | 'mobile' | undefined;
-    [attribute: string]: unknown;
-}
 interface FlockworkCanvas extends HTMLElement {
     effect: Effect | string | undefined;
     props: Readonly<AnyProps> | undefined;
@@ -1606,7 +1104,6 @@ interface FlowOptions extends BehaviorOptions {
     readonly response?: Tunable;
     readonly solid?: boolean | Tunable;
 }
-declare function fluid(options?: Own<Advect2dOptions> & FluidOptions): Motion;
 interface FluidOptions {
     readonly gridN?: number;
     readonly cycles?: number;
@@ -1632,91 +1129,11 @@ declare namespace force {
     };
 }
 type Force = Value<AnyVec | d.v2f | d.v3f>;
-type ForceConfig = Forces<GameTarget>;
-type Forces<Target> = Of<'seek' | 'flee', {
-    target: Target;
-    radius?: number;
-}> | Of<'arrive', {
-    target: Target;
-    slowRadius?: number;
-}> | Of<'pursue' | 'evade', {
-    target: Target;
-    radius?: number;
-    prediction?: number;
-}> | Of<'wander', {
-    spread?: number;
-    rate?: number;
-}> | Of<'follow', {
-    points: readonly Place[];
-    loop?: boolean;
-    reach?: number;
-}> | Of<'separate' | 'align' | 'cohere', NeighborOptions> | Of<'flock', NeighborOptions & Partial<Record<'separation' | 'alignment' | 'cohesion' | 'separationRadius', number>>> | Of<'avoid', {
-    radius?: number;
-    lookAhead?: number;
-    solid?: boolean;
-}> | Of<'terrain', {
-    ground: Ground;
-    clearance?: number;
-    lookAhead?: number;
-}> | Of<'ceiling', {
-    height: number;
-    clearance?: number;
-    lookAhead?: number;
-}> | Of<'contain', {
-    min: Place;
-    max: Place;
-    margin?: number;
-}> | Of<'edge', {
-    grid?: NavGrid;
-    ground?: Ground;
-} & Partial<Record<'maxSlope' | 'minHeight' | 'radius' | 'lookAhead', number>>> | Of<'leader', {
-    target: Target;
-    behind?: number;
-}> | Of<'navigate', {
-    target: GameTarget;
-    grid: Planner;
-    radius?: number;
-    reach?: number;
-    solid?: boolean;
-}> | Of<'flow', {
-    field: FlowField;
-    response?: number;
-    solid?: boolean;
-}> | Of<'custom', {
-    force: string | ((...args: never[]) => unknown);
-    name?: string;
-    inputs?: Record<string, number | GameTarget>;
-}>;
 declare function forces3d(layout: Layout, options: Forces3dOptions): Kernel;
 interface Forces3dOptions extends Pick<IntegratorOptions, 'name' | 'forces' | 'maxSpeed' | 'store'> {
     readonly posClamp?: number;
 }
-interface ForceTraits extends Traits {
-    readonly behaviors?: readonly ForceConfig[];
-}
 declare const FORMAT = "flockwork-network";
-declare function formation(shapes: Shape | Prop | readonly (Shape | Prop)[], options?: FormationOptions): Formation;
-interface Formation extends Value<AnyVec> {
-    readonly place: Value<AnyVec>;
-    readonly color: Value<d.v4f>;
-    readonly spacing: Value<number>;
-    readonly depth: Value<number>;
-    readonly transit: Value<number>;
-}
-interface FormationOptions extends BehaviorOptions {
-    readonly progress?: Tunable;
-    readonly rate?: Tunable;
-    readonly stagger?: Tunable;
-    readonly at?: Target;
-    readonly size?: readonly [
-        width: Tunable,
-        height: Tunable
-    ];
-    readonly spin?: Tunable;
-    readonly tilt?: Tunable;
-    readonly stiffness?: Tunable;
-    readonly colors?: readonly Paint[];
-}
 interface FrameParams {
     readonly dt: number;
     readonly tick: number;
@@ -1733,7 +1150,6 @@ declare function freezeAt(locator: CanvasLocator, tick: number, options?: Freeze
 interface FreezeOptions {
     readonly pointer?: Point | undefined;
     readonly drawn?: number | undefined;
-    readonly snapshot?: Uint8Array | undefined;
 }
 declare function fresh(intent: {
     readonly name: string;
@@ -1748,8 +1164,17 @@ interface Generation {
     readonly network: Network;
 }
 type Goal = Spot | null | (() => Spot | null | undefined);
-type GoalField = GridFlowField<NavGrid>;
-interface GoalFieldOptions extends BodyOptions_3 {
+declare class GoalField extends Opaque {
+    readonly grid: NavGrid;
+    readonly radius: number;
+    target: Goal;
+    get goal(): {
+        x: number;
+        y: number;
+    } | null;
+    distance(from: Spot): number;
+}
+interface GoalFieldOptions extends BodyOptions {
     readonly cost?: ((col: number, row: number) => number) | undefined;
 }
 type GpuClass = 'strong' | 'modest' | 'mobile' | 'software';
@@ -1758,20 +1183,8 @@ declare function graze(from: Field, options?: {
     readonly rate?: Tunable;
     readonly gain?: Tunable;
 }): Action;
-declare const green: Channel_2;
+declare const green: Channel;
 declare function grid2d(options: GridOptions): NavGrid;
-declare class GridFlowField<Grid extends WallGrid = WallGrid> extends Opaque {
-    readonly grid: Grid;
-    readonly radius: number;
-    target: Goal;
-    constructor(grid: Grid, clearance: () => ClearanceMap, target: Goal, argument4: GoalFieldOptions);
-    get goal(): {
-        x: number;
-        y: number;
-    } | null;
-    distance(from: Spot): number;
-    lastDistance(from: Spot): number;
-}
 interface GridOptions extends LatticeOptions {
     readonly walkable?: ((col: number, row: number) => unknown) | ArrayLike<unknown> | undefined;
 }
@@ -1787,23 +1200,6 @@ interface HeightMapOptions extends LatticeOptions {
     readonly height: ((x: number, z: number) => number) | ArrayLike<number>;
 }
 type Held<Type> = Type extends 'vec' ? AnyVec : d.InferGPU<Type>;
-declare function histogram(of: string | Tunable | Field, options: HistogramOptions): Value;
-interface HistogramOptions extends MeasureOptions {
-    readonly min: number;
-    readonly max: number;
-    readonly bins?: number;
-}
-declare function imageLevels<const Name extends string>(name: Name, image: ImageSource | RawImage, options?: {
-    readonly channel?: Channel;
-}): ImageLevels<Name>;
-interface ImageLevels<Name extends string = string> {
-    readonly props: Readonly<Record<Name, PropSpec<ImageSource | RawImage>>>;
-    readonly level: Value<number>;
-    at(place: Value<AnyVec | d.v2f> | readonly [
-        Tunable,
-        Tunable
-    ]): Value<number>;
-}
 declare function imageOutline(source: ImageSource | RawImage, options?: OutlineFit): Promise<Outline>;
 type ImageSource = Drawable | Blob | URL | string;
 type InDims<T, D extends Dims> = T extends AnyVec ? Vec<D> : T;
@@ -1860,7 +1256,7 @@ declare function jitteredGridHome(layout: Layout, options?: {
 interface Kernel {
     readonly 'opaque Kernel': [];
 }
-interface Kind extends AgentOptions {
+interface Kind extends Nature {
     readonly count: number | Prop;
 }
 interface Lattice {
@@ -1878,19 +1274,11 @@ interface LatticeOptions {
     readonly cell: number;
     readonly origin?: Spot | undefined;
 }
-declare function layer<const Given extends Inputs = Record<never, never>>(options: LayerOptions<Given>): Look;
 interface Layer {
     readonly inputs: number;
     readonly outputs: number;
     readonly kernel: readonly number[];
     readonly bias: readonly number[];
-}
-interface LayerOptions<Given extends Inputs> extends QuadOptions, Omit<CodeOptions_2<Given, 2>, 'dims'> {
-    readonly shade: Code<(pixel: LayerPixel, input: InputValues<Given>) => d.v4f>;
-}
-interface LayerPixel {
-    readonly at: d.v2f;
-    readonly width: number;
 }
 type Layout = TgpuBindGroupLayout & {};
 declare function leader(target: Target, options?: LeaderOptions): Force;
@@ -1901,51 +1289,38 @@ declare function leaf<const Given extends Inputs = Record<never, never>, D exten
     readonly does?: readonly Behavior[];
     readonly status: Answer<Given, D, number>;
 }): TreeNode;
-declare const least: MeasureOf;
 declare function limit<V extends d.v2f | d.v3f>(v: V, longest: number): V;
-declare function links(options?: LinksOptions): Look;
-interface LinksOptions extends TintOptions, StrokeOptions {
-    readonly radius?: Tunable;
-    readonly nearest?: number;
-    readonly kind?: string;
-    readonly pointerRadius?: Tunable;
-}
 type Located = Place | {
     readonly position: Place;
 } | SteeringAgent;
-declare function look(options: LookOptions): Look;
 interface Look {
     readonly 'opaque Look': [];
 }
-interface LookCamera {
-}
 interface LookOptions {
-    readonly camera?: LookCamera;
-    readonly layers: readonly Look[];
-    readonly post?: readonly PostStep[];
+    readonly shape?: AgentShape;
+    readonly size?: Tunable;
+    readonly brightness?: Tunable;
 }
-interface LookupTable<Name extends string = string> {
-    readonly props: Readonly<Record<Name, PropSpec<TableValues>>>;
-    at(row: string | Tunable, column?: string | Tunable): Value<number>;
-    readonly betweenKinds: Value<number>;
-}
-declare const luminance: Channel_2;
-declare const luminanceInverted: Channel_2;
-declare const MagneticFilings: Definition<SwarmProps<{
-    readonly count: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly colorSpace: PropSpec<"hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch">;
-    readonly shape: PropSpec<"arrow" | "dot" | "glow" | "square" | "streak">;
-    readonly size: PropSpec<number>;
-    readonly restOrientation: PropSpec<"horizontal" | "random" | "vertical">;
-    readonly fieldType: PropSpec<"dipole" | "radial">;
-    readonly strength: PropSpec<number>;
-    readonly reach: PropSpec<number>;
-    readonly response: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
-declare function makeBallCloudInit(layout: Layout, name?: string, options?: BallOptions): Kernel;
+declare const luminance: Channel;
+declare const luminanceInverted: Channel;
+declare const MagneticFilings: Definition<{
+    count: number;
+    colorA: string;
+    colorB: string;
+    colorSpace: "hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch";
+    shape: "arrow" | "dot" | "glow" | "square" | "streak";
+    size: number;
+    restOrientation: "horizontal" | "random" | "vertical";
+    fieldType: "dipole" | "radial";
+    strength: number;
+    reach: number;
+    response: number;
+    seed: number;
+}>;
+declare function makeBallCloudInit(layout: Layout, name?: string, options?: {
+    readonly radius?: Tunable;
+    readonly zSquash?: Tunable;
+}): Kernel;
 declare function makeClusterFormationInit(layout: Layout, name?: string, options?: ClusterOptions): Kernel;
 declare function makeCpuValueGetter(getCpuValue: (key: string) => unknown): (key: string, fallback?: number) => number;
 declare function makeEvenScatterInit(layout: Layout, name?: string): Kernel;
@@ -1954,116 +1329,12 @@ declare function makeRestingDirectorInit(layout: Layout, name: string | undefine
     readonly home: Value<d.v2f>;
 }): Kernel;
 declare function makeUniformScatterInit(layout: Layout, name?: string): Kernel;
-type Matrix = readonly (readonly number[])[];
-declare const meals: OfKind;
-declare const mean: MeasureOf;
-interface MeasureOf {
-    (of: 'pos' | 'vel' | Value<AnyVec>, options?: MeasureOptions): Value<AnyVec>;
-    (of: string | Test | Field, options?: MeasureOptions): Value<number>;
-    <Vector extends d.v2f | d.v3f>(of: Value<Vector>, options?: MeasureOptions): Value<Vector>;
-    (of: readonly Tunable[], options?: MeasureOptions): Value;
-}
-interface MeasureOptions {
-    readonly kind?: string;
-    readonly where?: Test;
-}
 declare function metabolize(rate: Tunable): Action;
-declare const Morph: Definition<SwarmProps<{
-    readonly count: {
-        readonly min?: number | undefined;
-        readonly max?: number | undefined;
-        readonly integer?: boolean | undefined;
-        readonly default: number;
-        readonly transform?: (value: number) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
-        readonly compileTime?: boolean;
-        readonly compileTimeWhen?: (previous: number, next: number) => boolean;
-        readonly variants?: readonly number[];
-        readonly choices?: readonly number[];
-        readonly description?: string;
-        readonly ui?: PropUi | undefined;
-        readonly defaultByGpu: {
-            readonly software: 6000;
-        };
-    };
-    readonly picture: {
-        readonly min?: number | undefined;
-        readonly max?: number | undefined;
-        readonly integer?: boolean | undefined;
-        readonly default: readonly Shape[] | Shape | null;
-        readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, NoInfer<readonly Shape[] | Shape | null>>>>;
-        readonly transform?: (value: NoInfer<readonly Shape[] | Shape | null>) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
-        readonly compileTime?: boolean;
-        readonly compileTimeWhen?: (previous: NoInfer<readonly Shape[] | Shape | null>, next: NoInfer<readonly Shape[] | Shape | null>) => boolean;
-        readonly variants?: readonly NoInfer<readonly Shape[] | Shape | null>[];
-        readonly choices?: readonly NoInfer<readonly Shape[] | Shape | null>[];
-        readonly ui?: PropUi | undefined;
-        readonly description: "A logo or a photo, which comes first.";
-    };
-    readonly text: {
-        readonly min?: number | undefined;
-        readonly max?: number | undefined;
-        readonly integer?: boolean | undefined;
-        readonly default: string;
-        readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, string>>>;
-        readonly transform?: (value: string) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
-        readonly compileTime?: boolean;
-        readonly compileTimeWhen?: (previous: string, next: string) => boolean;
-        readonly variants?: readonly string[];
-        readonly choices?: readonly string[];
-        readonly description: "Words, which come next.";
-        readonly ui: {
-            readonly type: "text";
-            readonly label: "Text";
-        };
-    };
-    readonly shapes: {
-        readonly min?: number | undefined;
-        readonly max?: number | undefined;
-        readonly integer?: boolean | undefined;
-        readonly default: readonly Shape[] | Shape | null;
-        readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, NoInfer<readonly Shape[] | Shape | null>>>>;
-        readonly transform?: (value: NoInfer<readonly Shape[] | Shape | null>) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
-        readonly compileTime?: boolean;
-        readonly compileTimeWhen?: (previous: NoInfer<readonly Shape[] | Shape | null>, next: NoInfer<readonly Shape[] | Shape | null>) => boolean;
-        readonly variants?: readonly NoInfer<readonly Shape[] | Shape | null>[];
-        readonly choices?: readonly NoInfer<readonly Shape[] | Shape | null>[];
-        readonly ui?: PropUi | undefined;
-        readonly description: "The other shapes, in order.";
-    };
-    readonly progress: PropSpec<number>;
-    readonly rate: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly colorC: PropSpec<string>;
-    readonly size: PropSpec<number>;
-    readonly scale: PropSpec<number>;
-    readonly spin: PropSpec<number>;
-    readonly swirl: PropSpec<number>;
-    readonly cursorStrength: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
-declare const most: MeasureOf;
-declare function motes(options?: MotesOptions): Look;
-interface MotesOptions extends BodyOptions {
+declare function motes(options?: LookOptions & {
     readonly color?: Paint;
     readonly softness?: Tunable;
-    readonly place?: Value<d.v2f>;
-}
+}): Look;
 declare function motion(layout: Layout, options: IntegratorOptions): Kernel;
-interface Motion {
-}
-declare namespace motion_2 {
-    export {
-        drift_2 as drift,
-        fluid,
-        needles,
-        relief_3 as relief,
-    };
-}
 interface MotionMemory {
     last?: readonly [
         number,
@@ -2085,41 +1356,23 @@ interface Mover {
     readonly vel: Value<AnyVec>;
     readonly present: Tunable;
 }
-declare const Murmuration: Definition<SwarmProps<{
-    readonly count: {
-        readonly min?: number | undefined;
-        readonly max?: number | undefined;
-        readonly integer?: boolean | undefined;
-        readonly default: number;
-        readonly transform?: (value: number) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
-        readonly compileTime?: boolean;
-        readonly compileTimeWhen?: (previous: number, next: number) => boolean;
-        readonly variants?: readonly number[];
-        readonly choices?: readonly number[];
-        readonly ui?: PropUi | undefined;
-        readonly description: "How many birds. Unless you set it, a weaker device gets fewer.";
-        readonly defaultByGpu: {
-            readonly modest: 200000;
-            readonly mobile: 60000;
-            readonly software: 20000;
-        };
-    };
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly colorSpace: PropSpec<"hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch">;
-    readonly size: PropSpec<number>;
-    readonly speed: PropSpec<number>;
-    readonly separation: PropSpec<number>;
-    readonly alignment: PropSpec<number>;
-    readonly cohesion: PropSpec<number>;
-    readonly folding: PropSpec<number>;
-    readonly hawk: PropSpec<number>;
-    readonly sky: PropSpec<number>;
-    readonly skyTop: PropSpec<string>;
-    readonly skyHorizon: PropSpec<string>;
-    readonly seed: PropSpec<number>;
-}>>;
+declare const Murmuration: Definition<{
+    count: number;
+    colorA: string;
+    colorB: string;
+    colorSpace: "hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch";
+    size: number;
+    speed: number;
+    separation: number;
+    alignment: number;
+    cohesion: number;
+    folding: number;
+    hawk: number;
+    sky: number;
+    skyTop: string;
+    skyHorizon: string;
+    seed: number;
+}>;
 interface Mutation {
     readonly by: Tunable;
     readonly min?: Tunable;
@@ -2127,6 +1380,22 @@ interface Mutation {
 }
 interface Named {
     readonly name?: string | undefined;
+}
+interface Nature {
+    readonly maxSpeed?: Tunable;
+    readonly maxForce?: Tunable;
+    readonly panicSpeed?: Tunable;
+    readonly ground?: Ground;
+    readonly mass?: Tunable;
+    readonly tickEvery?: Tunable;
+    readonly spawn?: {
+        readonly pos?: Input;
+        readonly vel?: Input;
+        readonly columns?: Readonly<Record<string, Input>>;
+    };
+    readonly brain?: TreeNode;
+    readonly steer?: readonly Behavior[];
+    readonly life?: readonly Behavior[];
 }
 declare class NavGrid extends Opaque {
     readonly cols: number;
@@ -2140,8 +1409,8 @@ declare class NavGrid extends Opaque {
         col: number;
         row: number;
     };
-    sees(from: Spot, to: Spot, body?: BodyOptions_3): boolean;
-    path(from: Spot, to: Spot, options?: BodyOptions_3): Place[] | null;
+    sees(from: Spot, to: Spot, body?: BodyOptions): boolean;
+    path(from: Spot, to: Spot, options?: BodyOptions): Place[] | null;
     flowField(target: Goal, options?: GoalFieldOptions): GoalField;
 }
 declare function navigate(target: Target, options: NavigateOptions): Force;
@@ -2150,24 +1419,16 @@ interface NavigateOptions extends RouteOptions, FlowOptions {
     readonly radius?: number;
     readonly from?: Target;
 }
-declare function nearest(kind: string, options: NearestOptions): Nearest;
+declare function nearest(kind: string, options: Omit<Sight, 'kind' | 'nearest'>): Nearest;
 interface Nearest extends Mover {
     readonly name: string;
     readonly radius: Tunable;
     readonly id: Value<number>;
     readonly distance: Value<number>;
 }
-interface NearestOptions extends Omit<Sight, 'kind' | 'nearest'> {
-    readonly unlike?: Value<number> | undefined;
-}
-interface NearestTarget {
-    readonly nearest: string;
-    readonly radius: number;
-}
 interface Need {
     readonly 'opaque Need': [];
 }
-declare function needles(options: Own<Orientation2dOptions>): Motion;
 interface Neighbor<D extends Dims = 2> {
     readonly offset: Vec<D>;
     readonly distSq: number;
@@ -2196,22 +1457,22 @@ interface Network {
     readonly about?: unknown;
 }
 type Networks = Network | readonly Network[];
-declare const NeuralBoids: Definition<SwarmProps<{
-    readonly count: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly colorSpace: PropSpec<"hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch">;
-    readonly agentShape: PropSpec<"arrow" | "dot" | "glow" | "square" | "streak">;
-    readonly size: PropSpec<number>;
-    readonly trails: PropSpec<number>;
-    readonly speed: PropSpec<number>;
-    readonly agility: PropSpec<number>;
-    readonly currents: PropSpec<number>;
-    readonly cursorMode: PropSpec<"attract" | "none" | "repel">;
-    readonly cursorStrength: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-    readonly network: PropSpec<Networks>;
-}>>;
+declare const NeuralBoids: Definition<{
+    count: number;
+    colorA: string;
+    colorB: string;
+    colorSpace: "hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch";
+    agentShape: "arrow" | "dot" | "glow" | "square" | "streak";
+    size: number;
+    trails: number;
+    speed: number;
+    agility: number;
+    currents: number;
+    cursorMode: "attract" | "none" | "repel";
+    cursorStrength: number;
+    seed: number;
+    network: Networks;
+}>;
 declare function neuralPolicy<const Key extends string = 'network'>(options: NeuralPolicyOptions<Key>): Force & {
     readonly props: PropSpecs<Record<Key, Networks>>;
 };
@@ -2242,10 +1503,6 @@ declare function nodeGpu(options?: NodeGpuOptions): Promise<GPU>;
 interface NodeGpuOptions {
     readonly chromium?: string | undefined;
 }
-declare function obey(options: ObeyOptions): Force;
-interface ObeyOptions extends BodyOptions_2, BehaviorOptions {
-    readonly grid?: NavGrid | undefined;
-}
 interface ObjectHandle {
     readonly position: {
         x: number;
@@ -2265,26 +1522,13 @@ type Obstacle = {
 } | {
     readonly min: Place;
     readonly max: Place;
-} | {
-    readonly from: Spot;
-    readonly to: Spot;
-    readonly thickness?: number;
-} | {
-    readonly polygon: readonly Spot[];
-    readonly thickness?: number;
 };
 type Of<Kind extends string, Options> = Readonly<{
     kind: Kind;
     weight?: number;
     priority?: number;
-    when?: GameTarget | NearestTarget;
-    unless?: GameTarget | NearestTarget;
 } & Options>;
-type OfKind = (options?: {
-    readonly kind?: string;
-}) => EventSource;
 declare function omegaFromRotationDeltas(previous: Xyz | null | undefined, next: Xyz, dt: number): Xyz | null;
-declare function onset(test: Test, details?: EventDetails): EventSource;
 declare class Opaque {
 }
 declare function orbit(): Value<d.m3x3f>;
@@ -2292,24 +1536,6 @@ declare function orbitalPlace(layout: Layout, options?: {
     readonly radius?: Tunable;
     readonly rate?: Tunable;
 }): Value<d.v2f>;
-declare function orca(options: OrcaOptions): Action;
-interface OrcaOptions extends BodyOptions_2, OrcaTuning {
-}
-interface OrcaTuning {
-    readonly horizon?: Tunable;
-    readonly range?: Tunable;
-    readonly nearest?: number;
-    readonly giveWay?: Tunable;
-    readonly timeGap?: Tunable;
-    readonly sidestep?: Tunable;
-}
-interface OrderOptions {
-    readonly to: Place | ArrayLike<number> | null;
-    readonly formation?: 'cluster' | 'line' | 'wedge' | 'box' | undefined;
-    readonly spacing?: number | undefined;
-    readonly facing?: Place | ArrayLike<number> | undefined;
-    readonly speed?: number | undefined;
-}
 declare function orientation2d(layout: Layout, options: Orientation2dOptions): Kernel;
 interface Orientation2dOptions extends Partial<Pick<IntegratorOptions, 'name' | 'store'>> {
     readonly home: Value<d.v2f>;
@@ -2352,12 +1578,7 @@ interface OutlineOptions {
     readonly key?: string;
 }
 declare function over(front: d.v4f, back: d.v4f): d.v4f;
-type Own<Options> = Omit<Options, 'name' | 'forces' | 'store'>;
 type Paint = string | Prop;
-type Pair = readonly [
-    x: number,
-    y: number
-];
 declare const panic: Value<number>;
 declare function param(key: string, options?: {
     readonly default: number;
@@ -2365,12 +1586,6 @@ declare function param(key: string, options?: {
 declare function param<Type extends d.AnyWgslData>(key: string, options: {
     readonly type: Type;
 }): Value<Held<Type>>;
-interface ParamsFrame extends AgentFrame {
-    readonly tick: number;
-    remember<Memory extends object>(key: string, initial: Memory): Memory;
-}
-type ParamsFunction<Props = never> = (props: Props, frame: ParamsFrame) => Readonly<Record<string, ParamValue>>;
-type ParamValue = number | string | ArrayLike<number> | Color;
 type ParamValues<Fields> = {
     readonly [Key in keyof Fields]: Fields[Key] extends d.Vec4f ? d.InferInput<d.Vec4f> | Color : d.InferInput<Fields[Key]>;
 };
@@ -2389,113 +1604,71 @@ declare function part<Type extends ValueType, const Given extends Inputs = Recor
     readonly value: PartCode<Given, D, InDims<Held<Type>, D>>;
 }): Value<Held<Type>>;
 type PartCode<Given extends Inputs, D extends Dims, Result> = Code<(agent: Agent<D>, input: InputValues<Given, D>) => Result>;
-declare const ParticleField: Definition<SwarmProps<{
-    readonly count: {
-        readonly min?: number | undefined;
-        readonly max?: number | undefined;
-        readonly integer?: boolean | undefined;
-        readonly default: number;
-        readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, number>>>;
-        readonly transform?: (value: number) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
-        readonly compileTime?: boolean;
-        readonly compileTimeWhen?: (previous: number, next: number) => boolean;
-        readonly variants?: readonly number[];
-        readonly choices?: readonly number[];
-        readonly ui?: PropUi | undefined;
-        readonly description: "The most particles; they stand on a grid, so a few may go unused.";
-    };
-    readonly depthSource: PropSpec<"alpha" | "blue" | "green" | "luminance" | "luminanceInverted" | "red" | "saturation">;
-    readonly depth: PropSpec<number>;
-    readonly particleShape: PropSpec<"dot" | "glow" | "square">;
-    readonly particleSize: PropSpec<number>;
-    readonly depthShading: PropSpec<number>;
-    readonly wobble: PropSpec<number>;
-    readonly zoom: PropSpec<number>;
-    readonly rotationX: PropSpec<number>;
-    readonly rotationY: PropSpec<number>;
-    readonly rotationZ: PropSpec<number>;
-    readonly offsetX: PropSpec<number>;
-    readonly offsetY: PropSpec<number>;
-    readonly cursorMode: PropSpec<"none" | "pull" | "push">;
-    readonly cursorStrength: PropSpec<number>;
-    readonly cursorRadius: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
-declare const ParticleFlow: Definition<SwarmProps<{
-    readonly count: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly colorSpace: PropSpec<"hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch">;
-    readonly shape: PropSpec<"arrow" | "dot" | "glow" | "square" | "streak">;
-    readonly size: PropSpec<number>;
-    readonly trails: PropSpec<number>;
-    readonly speed: PropSpec<number>;
-    readonly force: PropSpec<number>;
-    readonly swirl: PropSpec<number>;
-    readonly momentum: PropSpec<number>;
-    readonly ambient: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
-declare const ParticleLife: Definition<SwarmProps<{
-    readonly count: PropSpec<number>;
-    readonly attraction: PropSpec<Matrix>;
-    readonly reach: PropSpec<number>;
-    readonly speed: PropSpec<number>;
-    readonly size: PropSpec<number>;
-    readonly glow: PropSpec<number>;
-    readonly cursorStrength: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly colorC: PropSpec<string>;
-    readonly colorD: PropSpec<string>;
-    readonly colorE: PropSpec<string>;
-    readonly colorF: PropSpec<string>;
-    readonly seed: PropSpec<number>;
-}>>;
-declare const Particles: Definition<SwarmProps<{
-    readonly text: PropSpec<string>;
-    readonly shapeSdfUrl: PropSpec<string>;
-    readonly shapeType: PropSpec<string>;
-    readonly shape: PropSpec<ParticleShape | string>;
-    readonly picture: PropSpec<RawImage | ImageSource | null>;
-    readonly count: PropSpec<number>;
-    readonly depth: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly colorSpace: PropSpec<"hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch">;
-    readonly particleShape: PropSpec<"dot" | "glow" | "square">;
-    readonly size: PropSpec<number>;
-    readonly softness: PropSpec<number>;
-    readonly exposure: PropSpec<number>;
-    readonly spread: PropSpec<number>;
-    readonly agitation: PropSpec<number>;
-    readonly damping: PropSpec<number>;
-    readonly gravity: PropSpec<number>;
-    readonly mouseInfluence: PropSpec<number>;
-    readonly mouseRadius: PropSpec<number>;
-    readonly center: PropSpec<{
+declare const ParticleField: Definition<{
+    count: number;
+    depthSource: "alpha" | "blue" | "green" | "luminance" | "luminanceInverted" | "red" | "saturation";
+    depth: number;
+    particleShape: "dot" | "glow" | "square";
+    particleSize: number;
+    depthShading: number;
+    wobble: number;
+    zoom: number;
+    rotationX: number;
+    rotationY: number;
+    rotationZ: number;
+    offsetX: number;
+    offsetY: number;
+    cursorMode: "none" | "pull" | "push";
+    cursorStrength: number;
+    cursorRadius: number;
+    seed: number;
+}>;
+declare const ParticleFlow: Definition<{
+    count: number;
+    colorA: string;
+    colorB: string;
+    colorSpace: "hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch";
+    shape: "arrow" | "dot" | "glow" | "square" | "streak";
+    size: number;
+    trails: number;
+    speed: number;
+    force: number;
+    swirl: number;
+    momentum: number;
+    ambient: number;
+    seed: number;
+}>;
+declare const Particles: Definition<{
+    text: string;
+    shapeSdfUrl: string;
+    shapeType: string;
+    shape: string | ParticleShape;
+    count: number;
+    depth: number;
+    colorA: string;
+    colorB: string;
+    colorSpace: "hsl" | "hsv" | "lch" | "linear" | "oklab" | "oklch";
+    particleShape: "dot" | "glow" | "square";
+    size: number;
+    softness: number;
+    exposure: number;
+    spread: number;
+    agitation: number;
+    damping: number;
+    gravity: number;
+    mouseInfluence: number;
+    mouseRadius: number;
+    center: {
         readonly x: number;
         readonly y: number;
-    }>;
-    readonly origin: {
-        readonly default: "center";
-        readonly choices: readonly [
-            "center",
-            "top-left",
-            "top-right",
-            "bottom-left",
-            "bottom-right"
-        ];
-        readonly ui: undefined;
-        readonly description: "The corner that `center` is measured from; `center` is as `top-left`.";
     };
-    readonly scale: PropSpec<number>;
-    readonly rotation: PropSpec<number>;
-    readonly orbit: PropSpec<number>;
-    readonly sway: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
+    origin: string;
+    scale: number;
+    rotation: number;
+    orbit: number;
+    sway: number;
+    seed: number;
+}>;
 type ParticleShape = Sizes & ({
     readonly type: FlatShape | SolidShape;
 } | {
@@ -2550,11 +1723,6 @@ interface Planner {
     }): boolean;
     readonly version?: number | undefined;
 }
-interface PluginOptions {
-    readonly checkWgsl?: boolean | undefined;
-    readonly minifyWgsl?: boolean | undefined;
-    readonly posters?: string | undefined;
-}
 interface Point {
     readonly x: number;
     readonly y: number;
@@ -2606,40 +1774,20 @@ interface PopulationStats {
     readonly ignored: number;
 }
 declare const position3d: Value<d.v3f>;
-interface PostPixel {
-    readonly color: d.v4f;
-    readonly uv: d.v2f;
-    readonly aspect: number;
-}
-declare function postStep<const Given extends Inputs = Record<never, never>>(options: PostStepOptions<Given>): PostStep;
-interface PostStep {
-}
-interface PostStepOptions<Given extends Inputs> extends Omit<CodeOptions_2<Given, 2>, 'dims'> {
-    readonly shade: Code<(pixel: PostPixel, input: InputValues<Given>) => d.v4f>;
-}
 declare function presenceRadius(layout: Layout): Value<number>;
-type Preset<Given> = Omit<Given, 'target' | 'points' | keyof Traits> & ForceTraits;
-interface PresetFunction {
-    <Given extends ForceTraits>(given?: Given): Preset<Given>;
-    <Given extends Traits>(given: Given): AnyPreset<Given>;
-}
-interface PresetFunctionWith<Needed> {
-    <Given extends ForceTraits>(given: Given & Needed): Preset<Given>;
-    <Given extends Traits>(given: Given & Needed): AnyPreset<Given>;
-}
-declare const presets: Presets;
-interface Presets {
-    firefly: PresetFunction;
-    fish: PresetFunction;
-    shoal: PresetFunction;
-    hunter: PresetFunctionWith<{
+type Preset<Given> = Omit<Given, 'target' | 'points' | keyof Traits> & Traits;
+declare const presets: {
+    firefly: <Given extends Traits>(given?: Given) => Preset<Given>;
+    fish: <Given extends Traits>(given?: Given) => Preset<Given>;
+    shoal: <Given extends Traits>(given?: Given) => Preset<Given>;
+    hunter: <Given extends Traits>(argument1: Given & {
         readonly target: GameTarget;
-    }>;
-    bird: PresetFunction;
-    patrol: PresetFunctionWith<{
+    }) => Preset<Given>;
+    bird: <Given extends Traits>(given?: Given) => Preset<Given>;
+    patrol: <Given extends Traits>(argument1: Given & {
         readonly points: readonly Place[];
-    }>;
-}
+    }) => Preset<Given>;
+};
 declare function pressure(layout: Layout, options?: PressureOptions): Pressure;
 interface Pressure {
     readonly force: Force;
@@ -2670,10 +1818,9 @@ interface PropSpec<Value> extends Bounds {
     readonly load?: (transformed: never) => Promise<unknown> | undefined;
     readonly compileTime?: boolean;
     readonly compileTimeWhen?: (previous: NoInfer<Value>, next: NoInfer<Value>) => boolean;
-    readonly variants?: readonly NoInfer<Value>[];
     readonly choices?: readonly NoInfer<Value>[];
     readonly description?: string;
-    readonly ui?: PropUi | undefined;
+    readonly ui?: PropUi;
 }
 type PropSpecs<Props> = {
     readonly [Key in keyof Props]: PropSpec<Props[Key]>;
@@ -2683,7 +1830,7 @@ type PropTexts = Iterable<readonly [
     string
 ]> | Readonly<Record<string, string | undefined>>;
 interface PropUi {
-    readonly type?: 'range' | 'select' | 'color' | 'text' | 'toggle' | 'matrix';
+    readonly type?: 'range' | 'select' | 'color' | 'text' | 'toggle';
     readonly min?: number;
     readonly max?: number;
     readonly step?: number;
@@ -2701,42 +1848,19 @@ interface Pull {
     readonly k: Tunable;
 }
 declare function pursue(target: Target, options?: ChaseOptions): Force;
-interface QuadOptions extends TintOptions {
-    readonly size?: Tunable | CssLength;
-    readonly radius?: Tunable;
-    readonly minSize?: CssLength;
-    readonly scale?: Tunable;
-    readonly stretch?: Tunable;
-    readonly facing?: 'motion' | 'upright';
-    readonly angle?: Tunable;
-    readonly spin?: Tunable;
-    readonly tumble?: Tunable;
-}
-interface Query {
-    readonly near?: ArrayLike<number> | Place | 'pointer';
-    readonly radius?: number;
-    readonly nearest?: number;
-    readonly min?: ArrayLike<number> | Place;
-    readonly max?: ArrayLike<number> | Place;
-    readonly ids?: ArrayLike<number>;
-    readonly columns?: readonly string[];
-}
 declare function r3SubCellOffset(frame: number, cell: number): Xyz;
 interface Ramp {
-    readonly colorSpace?: ColorSpace | number | Prop;
+    readonly colorSpace?: ColorSpace | number;
     readonly exposure?: Tunable | boolean;
     readonly trails?: 'on' | 'none' | {
         readonly baked: boolean;
     };
 }
-interface RampLookOptions extends BodyOptions {
+interface RampLookOptions extends LookOptions {
     readonly colors?: readonly Paint[];
     readonly colorBy?: 'effort' | 'speed' | 'kind' | Tunable;
-    readonly colorSpace?: ColorSpace | Prop;
-    readonly trails?: Tunable | undefined;
-    readonly comet?: boolean;
-    readonly exposure?: Tunable;
-    readonly stretch?: Tunable;
+    readonly colorSpace?: ColorSpace;
+    readonly trails?: Tunable;
 }
 declare function random<Type extends d.F32 | d.Vec2f | d.Vec3f | d.Vec4f | 'vec' = d.F32>(stream: string, options?: RandomOptions & {
     readonly type?: Type;
@@ -2752,18 +1876,13 @@ interface RandomOptions {
     readonly each?: 'agent' | 'tick';
     readonly sharedBy?: Tunable;
 }
-type Range = Tunable | readonly [
-    min: Tunable,
-    max: Tunable
-];
 interface RawImage {
     readonly width: number;
     readonly height: number;
     readonly data: ArrayLike<number>;
 }
 declare function readAgentFrame(argument1: FrameParams): AgentFrame;
-declare function received(name: string): Value<number>;
-declare const red: Channel_2;
+declare const red: Channel;
 interface RegionConfig {
     readonly pos?: Place;
     readonly follow?: GameTarget;
@@ -2775,16 +1894,13 @@ interface RegionOptions extends BehaviorOptions {
     readonly radius: Tunable;
     readonly strength: Tunable;
 }
-declare function relief(options?: ReliefLookOptions): Look;
-declare function relief_2(layout: Layout, options?: ReliefOptions): Kernel;
-declare function relief_3(options?: Own<ReliefOptions>): Motion;
-declare function relief_4(layout: Layout, options?: ReliefRenderOptions): Renderer;
-interface ReliefLookOptions extends Pick<BodyOptions, 'shape'> {
-    readonly size?: Tunable;
+declare function relief(options?: Omit<LookOptions, 'brightness'> & {
     readonly depthShading?: Tunable;
-}
+}): Look;
+declare function relief_2(layout: Layout, options?: ReliefOptions): Kernel;
+declare function relief_3(layout: Layout, options?: ReliefRenderOptions): Renderer;
 interface ReliefOptions extends Partial<Pick<IntegratorOptions, 'name' | 'forces' | 'maxSpeed' | 'store'>> {
-    readonly channel?: Channel_2;
+    readonly channel?: Channel;
     readonly cursor?: Force;
     readonly stiffness?: Tunable;
     readonly minAlpha?: Tunable;
@@ -2806,7 +1922,7 @@ declare namespace renderAgents {
     export {
         orientedWorld,
         pointWorld,
-        relief_4 as relief,
+        relief_3 as relief,
         volume_2 as volume,
     };
 }
@@ -2824,7 +1940,6 @@ interface RendererOptions {
 interface RenderTarget {
     readonly format: GPUTextureFormat;
     texture(): GPUTexture;
-    readonly canvas?: HTMLCanvasElement | undefined;
 }
 declare function reproduce(options: ReproduceOptions): Action;
 interface ReproduceOptions {
@@ -2841,31 +1956,6 @@ interface RepulsorOptions extends RegionOptions {
 declare function requestDevice(gpu?: GPU | undefined): Promise<GPUDevice>;
 declare function resolveRenderRes(sides: ByTier<number>): number;
 declare function rest(layout: Layout): Torque;
-declare function ribbons(options?: RibbonsOptions): Look;
-declare const Ribbons: Definition<SwarmProps<{
-    readonly count: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly colorC: PropSpec<string>;
-    readonly size: PropSpec<number>;
-    readonly length: PropSpec<number>;
-    readonly twist: PropSpec<number>;
-    readonly opacity: PropSpec<number>;
-    readonly speed: PropSpec<number>;
-    readonly swirl: PropSpec<number>;
-    readonly cursorStrength: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
-interface RibbonsOptions extends Omit<TintOptions, 'colorBy'>, StrokeOptions {
-    readonly colorBy?: TintOptions['colorBy'] | 'tail';
-    readonly length?: Tunable;
-    readonly segments?: number;
-    readonly taper?: Tunable;
-    readonly fade?: Tunable;
-    readonly nose?: Tunable;
-    readonly twist?: Tunable;
-    readonly pastVelocity?: Force;
-}
 declare function rollout<Props>(sim: Sim<Props>, options: RolloutOptions): Promise<Rollout>;
 interface Rollout {
     readonly count: number;
@@ -2882,28 +1972,15 @@ interface RolloutOptions {
     readonly every?: number | undefined;
     readonly columns?: readonly string[] | undefined;
 }
-declare function rotationColumns(argument1: Xyz): number[];
-declare function rotationMatrix(turn: Xyz): d.m3x3f;
+declare function rotationMatrix(argument1: Xyz): d.m3x3f;
 interface RouteOptions extends BehaviorOptions {
     readonly reach?: Tunable;
 }
 declare const RUNNING = 2;
-declare const saturation: Channel_2;
-declare function scatter(): AtRest;
-interface SearchStats {
-    readonly capped: number;
-    readonly mostCandidates: number;
-}
+declare const saturation: Channel;
 declare function seek(target: Target, options?: TargetOptions): Force;
 declare function sees(target: Target, options?: Named): TreeNode;
 declare function selector(...children: WithOptions<TreeNode, CompositeOptions>): TreeNode;
-declare function send(name: string, options: SendOptions): Action;
-interface SendOptions {
-    readonly to: Nearest | Omit<Sight, 'nearest'>;
-    readonly value?: Tunable;
-    readonly from?: string;
-    readonly into?: string;
-}
 declare function sense<Type extends Summable, const Given extends Inputs = Record<never, never>, D extends Dims = 2>(options: SenseOptions<Given, D> & {
     readonly type: Type;
     readonly sum: Code<(agent: Agent<D>, other: Neighbor<D>, input: InputValues<Given, D>) => InDims<Held<Type>, D>>;
@@ -2917,18 +1994,6 @@ interface SenseOptions<Given extends Inputs, D extends Dims> extends CodeOptions
 }
 declare function separate(options?: NeighborRule): Force;
 declare function sequence(...children: WithOptions<TreeNode, CompositeOptions>): TreeNode;
-type Series = {
-    readonly tick: Uint32Array;
-} & Readonly<Record<string, Float32Array>>;
-declare const setPosition: (position: Input) => Action;
-declare const setVelocity: (velocity: Input) => Action;
-type Shape = ImageSource | RawImage | {
-    readonly text: string;
-    readonly font?: string;
-} | Triples | {
-    readonly points: Triples;
-    readonly colors?: Triples;
-} | Surface;
 declare namespace shapeField {
     export {
         analytic3d,
@@ -2949,14 +2014,6 @@ interface ShapePlacement {
     readonly centerY: number;
     readonly scale: number;
     readonly rotation: number;
-}
-declare function shapesProp(shapes?: Shape | readonly Shape[] | null): PropSpec<Shape | readonly Shape[] | null>;
-declare function shockwave(options?: ShockwaveOptions): Force;
-interface ShockwaveOptions extends BehaviorOptions {
-    readonly radius?: Tunable;
-    readonly speed?: Tunable;
-    readonly width?: Tunable;
-    readonly strength?: Tunable;
 }
 interface Sight {
     readonly radius: Tunable;
@@ -2981,17 +2038,14 @@ interface Sim<Props = AnyProps> {
     }[];
     set(props: PropChanges<Props>): void;
     setPointer(pointer: Point | null): void;
-    click(point: Point): void;
     setChild(child: ChildSource | null): Promise<void>;
-    resize(width: number, height: number, pixelRatio?: number): void;
+    resize(width: number, height: number): void;
     step(ticks?: number): Promise<void>;
     draw(): Promise<void>;
-    advance(seconds: number, options?: AdvanceOptions): number;
+    advance(seconds: number): number;
     buffers(): AgentBuffers;
     pixels(): Promise<Pixels>;
     read(): Promise<AgentData>;
-    query(query: Query): Promise<AgentData>;
-    order(ids: ArrayLike<number>, options: OrderOptions): Promise<void>;
     load(agents: AgentInput): Promise<void>;
     indexOf(ids: ArrayLike<number>): Promise<Int32Array>;
     spawn(agents?: Newcomers): Promise<Uint32Array>;
@@ -2999,35 +2053,15 @@ interface Sim<Props = AnyProps> {
     write(whom: Whom, values: ColumnValues): Promise<void>;
     tree(id?: number): Promise<NodeCounts[]>;
     field(name?: string): Promise<FieldData>;
-    writeField(name: string, levels: number | ArrayLike<number>): Promise<void>;
-    series(options?: {
-        readonly world?: number;
-    }): Promise<Series>;
-    series(options: {
-        readonly world: 'all';
-    }): Promise<Series[]>;
-    events(): Promise<EventLog>;
-    restart(props?: PropChanges<Props>): Promise<void>;
     snapshot(): Promise<Uint8Array<ArrayBuffer>>;
     restore(snapshot: Uint8Array): Promise<void>;
     stats(): Promise<SimStats>;
     profile(ticks?: number): Promise<PassTime[]>;
     destroy(): void;
 }
-interface SimEvent {
-    readonly name: string;
-    readonly tick: number;
-    readonly world: number;
-    readonly id: number;
-    readonly kind: string | undefined;
-    readonly pos: readonly number[];
-    readonly other: number;
-    readonly value: number;
-}
 interface SimOptions<Props = AnyProps> {
     readonly props?: PropChanges<Props> | undefined;
     readonly size?: Size | undefined;
-    readonly pixelRatio?: number | undefined;
     readonly child?: ChildSource | null | undefined;
     readonly childFit?: ChildFit | undefined;
     readonly tickRate?: number | undefined;
@@ -3036,15 +2070,12 @@ interface SimOptions<Props = AnyProps> {
     readonly tier?: Tier | undefined;
     readonly target?: RenderTarget | undefined;
 }
-interface SimStats extends SearchStats, PopulationStats {
+interface SimStats extends Census, PopulationStats {
     readonly capacity: number;
     readonly maxCount: number;
     readonly tick: number;
     readonly neighborBudget: number;
     readonly gpuBytes: number;
-}
-interface Simulation {
-    readonly 'opaque Simulation': [];
 }
 type Size = readonly [
     width: number,
@@ -3064,31 +2095,7 @@ interface Sizes {
     readonly rotY?: number;
     readonly rotZ?: number;
 }
-declare const SlimeMould: Definition<SwarmProps<{
-    readonly count: PropSpec<number>;
-    readonly reach: PropSpec<number>;
-    readonly spread: PropSpec<number>;
-    readonly turning: PropSpec<number>;
-    readonly crowding: PropSpec<number>;
-    readonly scouts: PropSpec<number>;
-    readonly fade: PropSpec<number>;
-    readonly thin: PropSpec<string>;
-    readonly thick: PropSpec<string>;
-    readonly glow: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
 declare function smoothRandom(stream: string, rate: Tunable): Value<d.v2f>;
-declare const Snow: Definition<SwarmProps<{
-    readonly count: PropSpec<number>;
-    readonly size: PropSpec<number>;
-    readonly speed: PropSpec<number>;
-    readonly wind: PropSpec<number>;
-    readonly swirl: PropSpec<number>;
-    readonly colorA: PropSpec<string>;
-    readonly colorB: PropSpec<string>;
-    readonly cursorStrength: PropSpec<number>;
-    readonly seed: PropSpec<number>;
-}>>;
 declare const SOLID_SHAPES: {
     sphere3D: string;
     cube3D: string;
@@ -3115,14 +2122,7 @@ type SolidShape = keyof typeof SOLID_SHAPES;
 declare function solidShapes(): SolidShape[];
 interface SomeDefinition {
     readonly name: string;
-    readonly simulation: Simulation;
-}
-declare namespace spawn {
-    export {
-        ball,
-        clusters,
-        scatter,
-    };
+    readonly simulation: AgentSimConfig;
 }
 interface SpawnOptions {
     readonly name?: string | undefined;
@@ -3145,26 +2145,6 @@ interface SpriteHandle {
     x: number;
     y: number;
     rot?: number;
-}
-type SpriteImage = ImageSource | RawImage | {
-    readonly path: string;
-    readonly viewBox?: readonly [
-        x: number,
-        y: number,
-        width: number,
-        height: number
-    ];
-};
-declare function sprites(options?: SpritesOptions): Look;
-interface SpritesOptions extends QuadOptions {
-    readonly image?: SpriteImage | readonly SpriteImage[];
-    readonly sheet?: readonly [
-        columns: number,
-        rows: number
-    ];
-    readonly frame?: Tunable;
-    readonly frameRate?: Tunable;
-    readonly shape?: 'dot' | 'square' | 'glow';
 }
 declare function stableFluid(layout: Layout, options?: FluidOptions): PipelineSpec;
 declare function steer(agent: Agent, direction: d.v2f): d.v2f;
@@ -3196,56 +2176,32 @@ interface SteeringAgent<D extends Dims = Dims> {
     readonly status: AgentStatus;
     readonly arrived: boolean;
     readonly panicking: boolean;
-    readonly nearest: SteeringAgent<D> | undefined;
     readonly route: Vector<D>[];
     readonly error: Error | undefined;
     set(changes: AgentChanges<D>): void;
     remove(): void;
 }
-interface SteeringEvent {
-    readonly name: 'arrival' | 'unreachable' | 'panic';
-    readonly tick: number;
-    readonly agent: SteeringAgent;
-    readonly pos: Vector;
-}
 interface SteeringOptions {
-    readonly onEvent?: (event: SteeringEvent) => void;
     readonly seed?: number;
     readonly tickRate?: number;
     readonly blend?: 'priority' | 'sum';
     readonly maxNeighbors?: number;
     readonly onError?: (error: Error) => void;
 }
-interface StrokeOptions {
-    readonly size?: Tunable | CssLength;
-    readonly minSize?: CssLength;
-    readonly scale?: Tunable;
+interface Step {
+    readonly 'opaque Step': [];
 }
 declare const SUCCESS = 1;
 type Summable = d.F32 | d.Vec2f | d.Vec3f | d.Vec4f | 'vec';
-type Surface = (u: number, v: number) => ArrayLike<number>;
 declare function surfaceOf(argument1: ShapeField, point: Value<d.v3f>, epsilon?: number): Value<d.v4f>;
 declare function svgExtruded(layout: Layout, options?: OutlineOptions): ShapeField;
 declare function svgLifted3d(layout: Layout, options?: OutlineOptions): ShapeField;
-declare function swarm<const Given extends Readonly<Record<string, SwarmProp>> = Record<never, never>>(given: SwarmOptions<Given> & {
-    readonly worlds: number;
-}): Definition<SwarmProps<Given> & SwarmWorldProps>;
 declare function swarm<const Given extends Readonly<Record<string, SwarmProp>> = Record<never, never>>(given: SwarmOptions<Given>): Definition<SwarmProps<Given>>;
-declare const swarmLayout: Layout;
-interface SwarmOptions<Given> extends Omit<AgentOptions, 'steer'>, Pick<IntegratorOptions, 'edges' | 'blend' | 'cruiseFloor' | 'restitution' | 'drag' | 'flow'>, Pick<Definition<SwarmProps<Given>>, 'description' | 'onClick' | 'usesPointer'> {
+interface SwarmOptions<Given> extends Nature, Pick<IntegratorOptions, 'edges' | 'blend' | 'cruiseFloor'>, Pick<Definition<SwarmProps<Given>>, 'description' | 'onClick'> {
     readonly name?: string;
     readonly count?: number;
     readonly capacity?: number | ((count: number) => number);
-    readonly emitters?: readonly Emitter[];
     readonly kinds?: Readonly<Record<string, Kind>>;
-    readonly worlds?: number;
-    readonly measures?: Readonly<Record<string, Value>>;
-    readonly series?: {
-        readonly every?: number;
-        readonly length?: number;
-    };
-    readonly events?: Readonly<Record<string, EventSource>>;
-    readonly maxEvents?: number;
     readonly dims?: Dims;
     readonly world?: readonly [
         number,
@@ -3258,56 +2214,27 @@ interface SwarmOptions<Given> extends Omit<AgentOptions, 'steer'>, Pick<Integrat
     readonly maxNeighbors?: number;
     readonly props?: Given;
     readonly columns?: Readonly<Record<string, Input>>;
-    readonly params?: ParamsFunction<NoInfer<SwarmProps<Given>>> | readonly ParamsFunction<NoInfer<SwarmProps<Given>>>[];
-    readonly steer?: ByProps<readonly Behavior[], NoInfer<SwarmProps<Given>>>;
-    readonly look?: ByProps<Look, NoInfer<SwarmProps<Given>>>;
-    readonly agitation?: Agitation | false;
-    readonly motion?: ByProps<Motion, NoInfer<SwarmProps<Given>>>;
+    readonly look?: Look;
 }
-type SwarmProp = number | string | boolean | PropSpec<number> | PropSpec<string> | PropSpec<boolean> | readonly unknown[] | (Omit<PropSpec<never>, 'default' | 'defaultByGpu' | 'choices' | 'variants'> & {
-    readonly default: unknown;
-});
+type SwarmProp = number | string | boolean | PropSpec<number> | PropSpec<string> | PropSpec<boolean> | {
+    readonly default: object;
+};
 type SwarmProps<Given> = {
     count: number;
     seed: number;
 } & {
     -readonly [Key in keyof Given]: Given[Key] extends {
         readonly default: infer Default;
-    } ? keyof PropSpec<never> extends keyof Given[Key] ? Default : Widened<Default> : Widened<Given[Key]>;
+    } ? Widened<Default> : Widened<Given[Key]>;
 };
-interface SwarmWorldProps extends Omit<WorldProps, 'worlds'> {
-    byWorld: ByWorld | null;
-}
-declare function sweep<Props>(device: GPUDevice, swept: Definition<Props>, options: SweepOptions<NoInfer<Props>>): Promise<SweepTable<Props>>;
-interface SweepOptions<Props> extends Pick<SimOptions<Props>, 'size' | 'tickRate' | 'maxNeighbors'> {
-    readonly props?: {
-        readonly [Key in keyof Props]?: readonly Props[Key][];
-    };
-    readonly seeds?: number | readonly number[];
-    readonly ticks: number;
-    readonly every?: number;
-    readonly onProgress?: (done: number) => void;
-    readonly signal?: AbortSignal;
-}
-interface SweepTable<Props = AnyProps> {
-    readonly columns: readonly string[];
-    readonly rows: readonly (Readonly<Props> & Readonly<Record<string, number>>)[];
-    toCsv(): string;
-}
-declare function table<const Name extends string>(name: Name, values: TableValues): LookupTable<Name>;
-type TableValues = readonly number[] | readonly (readonly number[])[];
 type Target = Place | readonly Tunable[] | Value<AnyVec | d.v2f | d.v3f> | Mover | (() => Place | null | undefined);
 interface TargetOptions extends BehaviorOptions {
     readonly radius?: Tunable;
 }
 declare function terrain(ground: Ground | never, options?: ClearanceOptions): Force;
-type Test = TreeNode | Tunable;
 declare function textOutline(text: string, options?: OutlineFit & {
     readonly font?: string | undefined;
 }): Promise<Outline>;
-declare function textProp(words?: string, options?: {
-    readonly font?: string;
-}): PropSpec<string>;
 declare function theirs<Type extends d.AnyWgslData = d.F32>(key: string, options?: {
     readonly type?: Type;
 }): Value<Held<NoInfer<Type>>>;
@@ -3321,13 +2248,6 @@ declare const THREADS: readonly [
 ];
 type Tier = 'desktop' | 'mobile';
 declare const time: Value<number>;
-interface TintOptions {
-    readonly color?: Paint | Value<d.v4f>;
-    readonly colors?: readonly Paint[];
-    readonly colorBy?: 'random' | 'kind' | 'speed' | Tunable;
-    readonly opacity?: Tunable;
-    readonly blend?: 'over' | 'add';
-}
 declare namespace torque {
     export {
         alignToField,
@@ -3348,10 +2268,12 @@ interface TorusOptions<Given, Own> {
     readonly maxNeighbors?: number;
     readonly props?: Given;
     readonly columns?: Readonly<Record<string, Input>>;
-    readonly spawn?: AgentOptions['spawn'];
+    readonly spawn?: {
+        readonly pos?: Input;
+        readonly vel?: Input;
+    };
     readonly look?: Look;
 }
-declare const total: MeasureOf;
 interface Trainer {
     readonly network: Network;
     step(): Promise<Generation>;
@@ -3374,7 +2296,6 @@ interface Traits {
     readonly panicSpeed?: number;
     readonly cruiseFloor?: number;
     readonly turnRate?: number;
-    readonly turnRadius?: number;
     readonly maxPitch?: number;
     readonly bank?: number;
     readonly ground?: Ground | null;
@@ -3396,7 +2317,6 @@ interface TreePanel {
     update(): Promise<void>;
     destroy(): void;
 }
-type Triples = readonly ArrayLike<number>[] | ArrayLike<number>;
 type Tunable = number | Value<number>;
 declare function turbulence(layout: Layout, options?: TurbulenceOptions): Force;
 interface TurbulenceOptions {
@@ -3430,7 +2350,6 @@ interface View<Props = AnyProps> {
     readonly sim: Sim<Props> | undefined;
     readonly playing: boolean;
     readonly quality: number;
-    readonly props: Readonly<Props>;
     set(props: PropChanges<Props>): void;
     setChild(child: ChildSource | null): Promise<void>;
     play(options?: {
@@ -3445,7 +2364,6 @@ type ViewStatus = 'starting' | 'ready' | 'fallback' | 'destroyed';
 declare function volume(options?: VolumeLookOptions): Look;
 declare function volume_2(layout: Layout, options?: VolumeOptions): Renderer;
 interface VolumeLookOptions extends RampLookOptions {
-    readonly softness?: Tunable;
     readonly orbit?: Tunable;
     readonly pitch?: Tunable;
 }
@@ -3461,21 +2379,7 @@ interface VolumeOptions extends RendererOptions {
     readonly ramp?: Ramp;
     readonly color?: Value<d.v4f> | undefined;
 }
-declare function vortex(target: Target, options?: VortexOptions): Force;
-interface VortexOptions extends BehaviorOptions {
-    readonly radius?: Tunable;
-    readonly strength?: Tunable;
-    readonly pull?: Tunable;
-    readonly axis?: readonly [
-        Tunable,
-        Tunable,
-        Tunable
-    ];
-}
 declare function wallBank(layout: Layout): Force;
-interface WallGrid extends Lattice {
-    readonly version: number;
-}
 declare function wallTurn(layout: Layout): Force;
 declare function wander(options?: WanderOptions): Force;
 interface WanderOptions extends BehaviorOptions {
@@ -3489,9 +2393,9 @@ interface Watched {
 declare function wave(turns: number): number;
 declare function when(test: TreeNode, ...behaviors: readonly Behavior[]): Action;
 type Whom = number | ArrayLike<number> | string;
-type Widened<Given> = Given extends number ? number : Given extends string ? string : Given extends boolean ? boolean : Given extends readonly number[] ? {
-    readonly [Index in keyof Given]: number;
-} : Given;
+interface Widened<Given> {
+    readonly 'opaque Widened': [Given];
+}
 type WithOptions<Item, Options> = readonly Item[] | readonly [
     ...Item[],
     Options

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isBorrowed, isHidden, openProject, resolved, ts } from './compiler.ts';
-import { BRAND, HANDLE_MEMBERS, HANDLES, INNER } from './opaque.ts';
+import { BRAND, HANDLES, INNER } from './opaque.ts';
 
 const { factory } = ts;
 const HEADER = '// The public declarations, with opaque types emptied. `npm run api:accept` writes this file.';
@@ -122,12 +122,6 @@ export function rollUp(root: string): string {
     if (ts.isTypeReferenceNode(node) && INNER.has(node.typeName.getText()))
       return factory.createKeywordTypeNode(ts.SyntaxKind.NeverKeyword);
     if (ts.isHeritageClause(node) && node.token === ts.SyntaxKind.ImplementsKeyword) return undefined;
-    if (ts.isPropertySignature(node) && Object.hasOwn(HANDLE_MEMBERS, node.name.getText())) {
-      const held = HANDLE_MEMBERS[node.name.getText()]!;
-      statements.set(held, handle(held, held));
-      const type = factory.createTypeReferenceNode(held);
-      return factory.updatePropertySignature(node, node.modifiers, node.name, node.questionToken, type);
-    }
     if (ts.isImportTypeNode(node) && node.qualifier) {
       const { fileName } = checker.getSymbolAtLocation((node.argument as ts.LiteralTypeNode).literal)!
         .valueDeclaration as ts.SourceFile;
