@@ -13,6 +13,9 @@ import { CASES, FOLDER, readStored, snapshotOf } from './stored-cases.ts';
  */
 const roundingOf = (key: string) => (key === 'agit' ? 1e-2 : 1e-3);
 
+/** This one reads `col` from the 8-bit picture of another swarm, where quads and the splat can be one level apart. */
+const levelOf = (name: string, key: string) => (name === 'swarm-child' && key === 'col' ? 1.001 / 255 : 0);
+
 const columnsOf = (stored: object) =>
   Object.entries(stored).map(([key, values]) => [key, values.map(Number)] as [string, number[]]);
 
@@ -36,7 +39,8 @@ test.each(Object.keys(CASES))('the stored snapshot %s opens whole, and carries o
       (most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most),
       0,
     );
-    const slack = now instanceof Float32Array || now instanceof Float64Array ? largest * roundingOf(key) : 0;
+    const isFloat = now instanceof Float32Array || now instanceof Float64Array;
+    const slack = isFloat ? Math.max(largest * roundingOf(key), levelOf(name, key)) : 0;
     const at = values.findIndex((value, index) => value !== now[index] && !(Math.abs(value - now[index]!) <= slack));
     expect(at, `two ticks on, ${key}[${at}] is ${now[at]}, not ${values[at]}`).toBe(-1);
   }

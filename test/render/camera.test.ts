@@ -131,9 +131,9 @@ test('a zoom may start from 0 while the pointer is over the canvas', async () =>
   expect([...(await sim.read()).under]).toEqual([0.75, 0.375]);
 });
 
-test('a relief reaches every side of a wide canvas', async () => {
+test('a relief that covers reaches every side of a wide canvas', async () => {
   const child = paint(4, 4, () => [255, 255, 255, 255]);
-  const sim = await start(swarm({ dims: 3, count: 4000, look: relief() }), { child, size: [192, 48] });
+  const sim = await start(swarm({ dims: 3, count: 4000, look: relief({ fit: 'cover' }) }), { child, size: [192, 48] });
   const drawn = await picture(sim);
   const inkIn = (left: number) =>
     Array.from({ length: 16 * 48 }, (_, at) => pixelAt(drawn, left + (at % 16), at >> 4)[3]).reduce((a, b) => a + b);

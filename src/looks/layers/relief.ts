@@ -1,5 +1,5 @@
 import { d } from 'typegpu';
-import { checkKeys } from '../../common/check.ts';
+import { checkChoice, checkKeys } from '../../common/check.ts';
 import type { Tunable, Value } from '../../compiler/graph.ts';
 import { derived, param } from '../../compiler/value.ts';
 import { part } from '../../parts/part.ts';
@@ -17,11 +17,14 @@ export interface ReliefLookOptions extends Pick<BodyOptions, 'shape'> {
   readonly size?: Tunable;
   /** How much far agents darken, from 0 to 1. Default 0.6. */
   readonly depthShading?: Tunable;
+  /** `'contain'`, the default, shows the whole world. `'cover'` fills the canvas, and crops the world to do so. */
+  readonly fit?: 'contain' | 'cover';
 }
 
 /** A 3D swarm in which each agent takes the colour of the child behind it, and nearer ones hide the rest. */
 export function relief(options: ReliefLookOptions = {}): Look {
-  checkKeys('relief', 'option', options, ['shape', 'size', 'depthShading']);
+  checkKeys('relief', 'option', options, ['shape', 'size', 'depthShading', 'fit']);
+  const fit = checkChoice("relief's fit", options.fit ?? 'contain', ['contain', 'cover']);
   const { shape = 'dot', size: particleSize = 1, depthShading = 0.6 } = options;
   const perspK = param('perspective');
   const col = part({
@@ -43,6 +46,7 @@ export function relief(options: ReliefLookOptions = {}): Look {
     particleSize,
     depthShading,
     wobbleAmp: 0,
+    perspective: following(['*', 0.35, 'param.zoom']),
     transX: following(['*', ['-', 'param.centerX', 0.5], 'aspect']),
     transY: following(['-', 'param.centerYv', 0.5]),
   };
@@ -63,7 +67,7 @@ export function relief(options: ReliefLookOptions = {}): Look {
     fromChild: { col },
     ownCamera: true,
     parts: (scene) => ({
-      numbers: { ...numbers, ...covering(scene) },
+      numbers: { ...numbers, ...(fit === 'cover' && covering(scene)) },
       build: (layout) => bodySplat({ ...reliefBodies(layout, { shape, perspK }), capByCount: true }, layout, scene, 1),
     }),
   });
