@@ -109,7 +109,7 @@ export const ExplicitBoids = defineShader({
           cohW: get('cohesion'),
           cursorX: pointerX * aspect,
           cursorY: pointerY,
-          cursorMode: ['none', 'attract', 'repel'].indexOf(getCpuValue('cursorMode') as string),
+          cursorMode: get('cursorMode'),
           cursorRadius: 0.22,
           cursorForce: maxSpeed * 12 * get('cursorStrength'),
         });
