@@ -15,9 +15,13 @@ interface Config {
   readonly ends: readonly Formula[];
 }
 
-/** Tabulates a ramp when its ends change, so that a pixel costs one look-up in any colour space. */
+/**
+ * Tabulates a ramp when its ends change, so that a pixel costs one look-up in any colour space. An entry has both ends of
+ * a segment, in 16 bits a channel.
+ */
 export function rampDriver(context: DriverContext, { table, space, ends }: Config): Driver {
   const uniform = context.uniform(table.key);
+  const channels = new Uint16Array(uniform.u32.buffer);
   const watch = context.inputs.watchAll([...ends, space]);
   const colorAt = (first: number): Color => {
     const [x = 0, y = 0, z = 0, w = 0] = watch.value.slice(first);
@@ -29,8 +33,13 @@ export function rampDriver(context: DriverContext, { table, space, ends }: Confi
       if (!watch.update()) return;
       const spaces = (context.extras() as Extras | undefined)?.ALL_SPACES ?? USUAL_SPACES;
       const ramp = colorRamp(colorAt(0), colorAt(4), spaces[colorSpaceName(watch.value[8]!)]!);
-      for (let stop = 0; stop <= RAMP_SEGMENTS; stop++)
-        uniform.f32.set(Object.values(ramp(stop / RAMP_SEGMENTS)), stop * 4);
+      for (let end = 0; end < 2 * RAMP_SEGMENTS; end++) {
+        const color = Object.values(ramp(Math.ceil(end / 2) / RAMP_SEGMENTS));
+        channels.set(
+          color.map((channel) => Math.round(channel * 0xffff)),
+          end * 4,
+        );
+      }
       uniform.changed();
     },
   };

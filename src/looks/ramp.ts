@@ -60,7 +60,7 @@ function rampColoring(given: NonNullable<Ramp['colorSpace']>, keys: readonly str
   const space: Formula = (given as Prop).prop
     ? `prop.${(given as Prop).prop}`
     : { constant: colorSpaceName(given as ColorSpace) };
-  const table = uniform('ramp', d.arrayOf(d.vec4f, RAMP_SEGMENTS + 1));
+  const table = uniform('ramp', d.arrayOf(d.vec4u, RAMP_SEGMENTS));
   const ends = keys.flatMap((key) => paramInputs(key, d.vec4f));
   return {
     sums: ['accumE', 'accumS'],
@@ -69,7 +69,9 @@ function rampColoring(given: NonNullable<Ramp['colorSpace']>, keys: readonly str
 fn rampAt(excitement: f32) -> vec4f {
   let along = saturate(excitement) * ${RAMP_SEGMENTS}.0;
   let below = min(u32(along), ${RAMP_SEGMENTS - 1}u);
-  return mix($.table[below], $.table[below + 1u], along - f32(below));
+  let ends = $.table[below];
+  let first = vec4f(unpack2x16unorm(ends.x), unpack2x16unorm(ends.y));
+  return mix(first, vec4f(unpack2x16unorm(ends.z), unpack2x16unorm(ends.w)), along - f32(below));
 }`,
       bindings: { table: bindUniform(table) },
       before: [driver(rampDriver, { table, space, ends })],

@@ -35,11 +35,13 @@ export function resolveCode(
   const color = coloring.color(scope);
   const trail = trails === undefined ? '' : trailCode(scope.read(trails, 'trails'));
   const reads = coloring.sums.map(
-    (_, index) => `let sum${index} = f32(min(${sumAt(index)}, ${SUM_LIMIT}u)); ${take(sumAt(index))}`,
+    (_, index) =>
+      `let sum${index} = f32(min(${index === 0 ? 'energy' : sumAt(index)}, ${SUM_LIMIT}u)); ${take(sumAt(index))}`,
   );
   return `${scope.beforeSearch.join('\n  ')}
   var color = vec4f();
-  if (${sumAt(0)} > 0u) {
+  let energy = ${sumAt(0)};
+  if (energy > 0u) {
     ${reads.join('\n    ')}
     color = saturate(${color});
     color.a *= 1.0 - exp(-min(sum0 * ${depthPerStep}, 20.0));
