@@ -32,7 +32,7 @@ const ENTRIES = {
 const PARSE_CSS = { node: 'src/common/parse-css.ts', browser: 'src/common/parse-css.browser.ts' };
 
 /** Files that a `?compiled` module imports by path. */
-const BY_PATH = ['src/hosts/vite/precompiled.ts', 'src/hosts/vite/hot.ts'];
+const BY_PATH = ['precompiled', 'fetched-load', 'unpack', 'hot'].map((name) => `src/hosts/vite/${name}.ts`);
 
 /** A page gets the browser's parser. */
 const chooseCssParser: Plugin = {
@@ -130,8 +130,8 @@ const MODES: Record<string, ViteUserConfig> = {
           preserveModules: true,
           preserveModulesRoot: inProject('.'),
           entryFileNames: ({ facadeModuleId }) => {
-            const [compiled, name = 'index'] = /\?compiled(?:=(\w+))?$/.exec(facadeModuleId ?? '') ?? [];
-            return compiled ? `lite/${name}.js` : '[name].js';
+            const [compiled, name = 'index', rest] = /\?compiled(?:=(\w+)(&rest)?)?$/.exec(facadeModuleId ?? '') ?? [];
+            return compiled ? `lite/${name}${rest ? '.rest' : ''}.js` : '[name].js';
           },
         },
       },

@@ -1,7 +1,7 @@
 import { d } from 'typegpu';
 import { LANES } from '../common/gpu-layout.ts';
 import type { Formula, Script } from '../program/formula.ts';
-import type { Dispatch, Pass } from '../program/program.ts';
+import type { DriverSpec, Dispatch, Pass } from '../program/program.ts';
 import type { ShaderSource } from './link.ts';
 import { bindUniform, ResourceSource, uniform } from './resources.ts';
 
@@ -47,12 +47,16 @@ export class DispatchSource {
 export class DriverSource {
   readonly create: Script;
   readonly config: unknown;
+  readonly traits: DriverTraits | undefined;
 
-  constructor(create: Script, config: unknown) {
+  constructor(create: Script, config: unknown, traits?: DriverTraits) {
     this.create = create;
     this.config = config;
+    this.traits = traits;
   }
 }
+
+type DriverTraits = Pick<DriverSpec, 'fromCount'>;
 
 /** A driver's config as a feature writes it. `compile` turns its passes and resources into those of the Program. */
 type ConfigSource<Config> = {
@@ -62,8 +66,9 @@ type ConfigSource<Config> = {
 export function driver<Config>(
   create: (context: never, config: Config) => unknown,
   config: ConfigSource<NoInfer<Config>>,
+  traits?: DriverTraits,
 ): DriverSource {
-  return new DriverSource(create, config);
+  return new DriverSource(create, config, traits);
 }
 
 /** Threads from `first` up to `width`, in `height` rows. */

@@ -117,7 +117,7 @@ export class ProgramBuilder {
     };
     if (!this.#driverIndices.has(source)) {
       const config = lower(source.config);
-      this.#driverIndices.set(source, this.drivers.push({ create: source.create, config }) - 1);
+      this.#driverIndices.set(source, this.drivers.push({ create: source.create, config, ...source.traits }) - 1);
     }
     return this.#driverIndices.get(source)!;
   }

@@ -87,6 +87,8 @@ export interface UniformSpec<Code = Script> {
 export interface DriverSpec<Code = Script> {
   readonly create: Code;
   readonly config: unknown;
+  /** Set if it only saves time, and only from this count up. A precompiled Program may then start without it. */
+  readonly fromCount?: number;
 }
 
 /**

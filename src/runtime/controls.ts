@@ -9,7 +9,10 @@ import { createQueue } from './queue.ts';
 import type { Simulation } from './simulation.ts';
 
 /** Props with the program that they compile to. */
-export type Configuration = Pick<Controlled, 'props' | 'program'>;
+export interface Configuration extends Pick<Controlled, 'props' | 'program'> {
+  /** Set if `program` is still the one before. Configure again once this has resolved. */
+  readonly fetching?: Promise<unknown> | undefined;
+}
 
 /** A task that `ticks` may change the agents. One that `looks` only draws or reads. */
 export type TaskKind = 'ticks' | 'looks';
@@ -129,7 +132,9 @@ export function createControls(engine: Engine, simulation: Simulation): Controls
 
   function configure(base: Configuration, changes: AnyProps): Configuration {
     const props = base.props.with(changes);
-    const next = { props, program: base.props.recompilesFor(props) ? compile(props) : base.program };
+    const recompiles = base.props.recompilesFor(props);
+    const fetching = recompiles ? simulation.fetch?.(props.given) : undefined;
+    const next = { props, fetching, program: recompiles && !fetching ? compile(props) : base.program };
     next.program?.checkCount(countOf(next));
     return next;
   }
@@ -189,6 +194,7 @@ export function createControls(engine: Engine, simulation: Simulation): Controls
       const present = engine.requested;
       // What this change was built on may have failed, or have been replaced by a restore.
       const wanted = (present.props === base.props && planned) || configure(present, changes);
+      if (wanted.fetching) return wanted.fetching.then(() => ((planned = undefined), apply()));
       const loading = wanted.props.load() ?? extrasFor(wanted);
       const grows = countOf(wanted) > Math.max(engine.capacity, countOf(present));
       if (wanted.program === present.program && !grows && !loading) return engine.request(wanted);

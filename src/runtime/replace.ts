@@ -57,6 +57,7 @@ export async function prepareRestore(controls: Controls, snapshot: Snapshot): Pr
     );
   }
   const next = controls.configure(engine.requested, snapshot.props);
+  if (next.fetching) return next.fetching.then(() => prepareRestore(controls, snapshot));
   if (!next.program) throw new Error(`${name} has no simulation with this snapshot's props.`);
   const data = fitSnapshot(snapshot, next.program, controls.countOf(next));
   const nested = child && snapshot.child.length > 0 && parseSnapshot(snapshot.child, child.name);

@@ -11,6 +11,8 @@ export interface Simulation {
   readonly fragment?: { readonly fallback?: 'transparent' | 'child' };
   /** @internal Gives the Program for these compile-time props, or null for no simulation. `given` has them before their transforms. */
   compile(name: string, context: PropContext, given?: AnyProps): Compiled | null;
+  /** @internal Gives a promise if the Program for these props has to be fetched before `compile` can give it. */
+  fetch?(given: AnyProps): Promise<unknown> | undefined;
   /**
    * @internal Gives the module `extras.ts`, or a promise of it. A precompiled definition fetches it at first use. The
    * forms import it statically, since some bundlers refuse `import()` in a worker.

@@ -1,6 +1,6 @@
 import { PropValues, type AnyProps } from '../common/props.ts';
 import { classifyGpu } from '../common/tier.ts';
-import { createControls, type Controls } from './controls.ts';
+import { createControls, type Configuration, type Controls } from './controls.ts';
 import type { Definition } from './definition.ts';
 import { createEngine, type EngineOptions } from './engine.ts';
 
@@ -15,14 +15,19 @@ export async function startSimulation(
   const props = PropValues.defaults(name, specs, gpu).with(given);
   const engine = createEngine(options, props, !!simulation.childTexture);
   const controls = createControls(engine, simulation);
-  try {
-    const program = controls.compile(props);
-    const first = { props, program };
+  async function prepare(): Promise<[Configuration, number]> {
+    const fetching = simulation.fetch?.(props.given);
+    if (fetching) await fetching;
+    const first = { props, program: controls.compile(props) };
     const count = controls.countOf(first);
-    program?.checkCount(count);
-    await Promise.all([controls.prepare(first, count), meanwhile?.(controls)]);
+    first.program?.checkCount(count);
+    await controls.prepare(first, count);
+    return [first, count];
+  }
+  try {
+    const [[first, count]] = await Promise.all([prepare(), meanwhile?.(controls)]);
     engine.request(first);
-    if (program) engine.output.resize(engine.memoryFor(program, count).size);
+    if (first.program) engine.output.resize(engine.memoryFor(first.program, count).size);
     return controls;
   } catch (error) {
     // Whichever of the two is still at work then frees what it gets.

@@ -91,7 +91,7 @@ async function pictureOf(page, name: string, tick: number, minify = true) {
   await visit(page, files, name, async (asked) => {
     picture = await frozenPicture(page, tick);
     expect(new Set(asked)).toEqual(
-      new Set(files.map(({ fileName }) => fileName).filter((file) => !/\.webp$|extras/.test(file))),
+      new Set(files.map(({ fileName }) => fileName).filter((file) => !/\.webp$|extras|rest/.test(file))),
     );
   });
   return picture;
@@ -183,7 +183,7 @@ test('a precompiled site holds the runtime, and neither TypeGPU, the compiler no
     expect(modules.some((id) => id.endsWith('/runtime/engine.js'))).toBe(true);
     expect(modules.filter((id) => /\/(typegpu|compiler|shaders)\/|culori.*parse/.test(id))).toEqual([]);
     expect(modules.flatMap((id) => /dist\/lite\/(.+)/.exec(id)?.[1] ?? [])).toEqual(
-      name === 'lite' ? ['Boids.js'] : [],
+      name === 'lite' ? ['Boids.js', 'Boids.rest.js'] : [],
     );
     expect(bytes).toBeLessThanOrEqual(statedSize('Boids from `flockwork/lite`'));
   }

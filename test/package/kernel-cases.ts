@@ -26,7 +26,9 @@ import {
   volume,
   wander,
 } from 'flockwork';
+import * as lite from 'flockwork/lite';
 import * as effects from 'flockwork/shaders';
+import { PropValues } from '../../src/common/props.ts';
 import { everyBehavior } from '../game/every-behavior.ts';
 import { quadrants } from '../support/pictures.ts';
 import { Pond } from '../support/pond.ts';
@@ -58,6 +60,21 @@ const OTHERS = [
   }),
   swarm({ name: 'Deep', dims: 3, steer: [flock(), wander(), seek([0, 0, 0]), contain()], look: volume() }),
   torus({ name: 'Neural', policy: neuralPolicy({ network: randomNetwork() }) }),
+  { ...lite.Boids, name: 'precompiled Boids' },
+  {
+    name: 'minified WGSL',
+    async run(device) {
+      const codes = new Set<string>();
+      for (const { name, props, simulation } of Object.keys(effects).map((key) => lite[key])) {
+        await simulation.extras();
+        for (const variant of [{}, ...variantsOf({ props })]) {
+          const { given } = PropValues.defaults(name, props).with(variant);
+          for (const { code } of simulation.compile(name, {}, given).program.shaders) codes.add(code);
+        }
+      }
+      for (const code of codes) device.createShaderModule({ code });
+    },
+  },
   { name: 'steering', run: everyBehavior },
   {
     name: 'crowd',

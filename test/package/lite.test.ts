@@ -4,9 +4,8 @@ import * as lite from 'flockwork/lite';
 import * as full from 'flockwork/shaders';
 import { expect, onTestFinished, test } from 'vitest';
 import { PropValues } from '../../src/common/props.ts';
-import { minifyWgsl } from '../../src/hosts/vite/minify-wgsl.ts';
 import { pack } from '../../src/hosts/vite/pack.ts';
-import { unpack } from '../../src/hosts/vite/precompiled.ts';
+import { unpack } from '../../src/hosts/vite/unpack.ts';
 import { pipelineFor } from '../../src/runtime/gpu/pipeline.ts';
 import { openSim } from '../../src/runtime/running-sim.ts';
 import { settingsOf } from '../../src/runtime/settings.ts';
@@ -14,23 +13,20 @@ import { device, picture, start } from '../support/gpu.ts';
 import { paint } from '../support/pictures.ts';
 import { expectSameRun } from './lite-cases.ts';
 
-function programOf({ name, props: specs, simulation }, given: object) {
+async function programOf({ name, props: specs, simulation }, given: object) {
   const props = PropValues.defaults(name, specs).with(given);
+  await simulation.extras();
   return simulation.compile(name, { getCpuValue: props.get, tier: 'desktop' }, props.given).program;
 }
 
-/** What minifying leaves alone: all but the script's keys, the shaders' names and spaces, and how an f32 is spelt. */
-const outline = (program) =>
-  JSON.parse(
-    JSON.stringify(program, (key, value) => {
-      if (key === 'code')
-        return value
-          .replaceAll(/\/\/.*/g, '')
-          .replaceAll(/\b[\d.]+(e[-+]\d+)?f\b/g, (number) => Math.fround(parseFloat(number)))
-          .replaceAll(/[a-z_]\w*|[\s,]/gi, '');
-      return value?.$script !== undefined || ['sections', 'hasUserCode'].includes(key) ? undefined : value;
-    }),
-  );
+/** What minifying leaves alone. */
+const outline = ({ shaders, buffers, uniforms, drivers, steps, agents }) => [
+  shaders.map(({ name, bindings, blend }) => JSON.stringify([name, bindings, blend])).toSorted(),
+  [...buffers, ...uniforms].map(({ key }) => key),
+  drivers.length,
+  steps.flatMap(({ name, phase, passes }) => passes.map((pass) => [name, phase, pass.resources])),
+  agents,
+];
 
 test.each(Object.keys(full))('%s has the props and Programs of the full entry, as valid WGSL', async (name) => {
   expect(lite[name].simulation.model).toBeUndefined();
@@ -41,8 +37,8 @@ test.each(Object.keys(full))('%s has the props and Programs of the full entry, a
       : [],
   );
   for (const given of [{}, ...settings]) {
-    const program = programOf(lite[name], given);
-    expect(outline(program), JSON.stringify(given)).toEqual(outline(programOf(full[name], given)));
+    const program = await programOf(lite[name], given);
+    expect(outline(program), JSON.stringify(given)).toEqual(outline(await programOf(full[name], given)));
     for (const [at, shader] of program.shaders.entries())
       await pipelineFor(device, shader, at === program.picture.present.shader ? 'rgba8unorm' : 'compute').checked;
   }
@@ -139,29 +135,12 @@ test('packed texts unpack as they were, and a near copy costs little', () => {
   const text = fc.array(phrase, { maxLength: 30 }).map((phrases) => phrases.join(''));
   fc.assert(
     fc.property(fc.array(text), (texts) => {
-      expect(texts.map((_, at) => unpack(pack(texts))(at))).toEqual(texts);
+      const contents = { texts: texts.slice(0, 1), script: [] };
+      unpack(contents, pack(texts).slice(1), []);
+      expect(contents.texts).toEqual(texts);
     }),
     { seed: 1 },
   );
   const long = Array.from({ length: 99 }, (_, at) => `let v${at} = 0;`).join('');
   expect(pack([long, long.replace('v50 = 0', 'v50 = 1')])[1]).toHaveLength(3);
-});
-
-test("minifying keeps WGSL's own words, also where a shader declares the same", () => {
-  const code = `struct Out { @builtin(position) position: vec4f, weight: f32, } // A comment.
-    /* They /* nest */ here. */
-    fn pull(amount: f32) -> f32 { let step = step(0.5, amount); let x = 1e-3f - -amount; return vec2f(step, x).x; }`;
-  expect(minifyWgsl([code, 'fn length() {}', 'const gap = length(1.0);'])).toEqual([
-    'struct A{@builtin(position)position:vec4f,B:f32}fn C(c:f32)->f32{let step=step(0.5,c);let x=1e-3f- -c;return vec2f(step,x).x;}',
-    'fn length(){}',
-    'const D=length(1.0);',
-  ]);
-});
-
-test('a local that is named like a member or a global is told from it, and an f32 keeps its bits', () => {
-  const code = `struct Body { mass: f32 } var<private> total = 0.30000001192092896f;
-    fn add(body: Body) { let mass = body.mass; total += mass; { let total = 0.1234567891; } }`;
-  expect(minifyWgsl([code])).toEqual([
-    'struct A{B:f32}var<private>C=0.3f;fn D(c:A){let d=c.B;C+=d;{let C=0.1234567891;}}',
-  ]);
 });

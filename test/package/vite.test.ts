@@ -2,28 +2,32 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { flockwork } from 'flockwork/vite';
 import { createServer, type ViteDevServer } from 'vite';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { start } from '../support/gpu.ts';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { openSim } from '../../src/runtime/running-sim.ts';
+import { settingsOf } from '../../src/runtime/settings.ts';
+import { device, start } from '../support/gpu.ts';
 
 const root = resolve('.cache/precompiled');
 const write = (name: string, code: string) => writeFileSync(`${root}/${name}`, code);
-let server: ViteDevServer;
+let server: ViteDevServer, minifying: ViteDevServer;
 
 beforeAll(async () => {
   rmSync(root, { recursive: true, force: true });
   mkdirSync(root, { recursive: true });
   const alias = { flockwork: resolve('src/index.ts'), '#parse-css': resolve('src/common/parse-css.ts') };
   const { default: typegpu } = await import('unplugin-typegpu/vite');
-  server = await createServer({
-    root,
-    configFile: false,
-    logLevel: 'silent',
-    resolve: { alias },
-    plugins: [typegpu(), flockwork()],
-    server: { middlewareMode: true, ws: false, watch: null },
-  });
+  const serve = (minifyWgsl: boolean) =>
+    createServer({
+      root,
+      configFile: false,
+      logLevel: 'silent',
+      resolve: { alias },
+      plugins: [typegpu(), flockwork({ minifyWgsl })],
+      server: { middlewareMode: true, ws: false, watch: null },
+    });
+  [server, minifying] = await Promise.all([serve(false), serve(true)]);
 });
-afterAll(() => server.close());
+afterAll(() => Promise.all([server.close(), minifying.close()]));
 
 let files = 0;
 /** The module that the plugin writes for a swarm with these options. */
@@ -66,4 +70,108 @@ test.each([
   [`count: innerWidth`, '', /innerWidth is not defined/],
 ])('{ %s } is refused at build time, with the reason', async (options, before, reason) => {
   await expect(precompile(options, before)).rejects.toThrow(reason);
+});
+
+/** As `mount` opens it: `createSim` would fetch everything first. */
+async function open(definition, props = {}) {
+  const sim = await openSim(device, definition, props, { settings: settingsOf({}), size: [128, 64] }, undefined);
+  onTestFinished(() => sim.destroy());
+  return sim;
+}
+
+/** A swarm as it is and precompiled in two files.  */
+async function inTwoFiles(options: string, before = '') {
+  const file = `${root}/swarm-${files++}.ts`;
+  writeFileSync(file, `import * as kit from 'flockwork';\n${before}\nexport default kit.swarm({ ${options} });`);
+  const id = `${file}?compiled=default`;
+  for (const [from, to] of [
+    [id, 'first'],
+    [`${id}&rest`, 'rest'],
+  ]) {
+    const code = await minifying.environments.ssr.pluginContainer.load(from);
+    const linked = code.replace(`"${id}&rest"`, `"${file}.rest.js"`).replace(`"${id}"`, `"${file}.first.js"`);
+    writeFileSync(`${file}.${to}.js`, linked);
+  }
+  const [full, lean] = [await import(/* @vite-ignore */ file), await import(/* @vite-ignore */ `${file}.first.js`)];
+  const isFetched = () =>
+    lean.default.simulation
+      .compile('', {}, defaultsOf(lean.default))
+      .program.drivers.every(({ create }) => '$script' in create);
+  return { full: full.default, lean: lean.default, isFetched };
+}
+const defaultsOf = ({ props }) => Object.fromEntries(Object.entries(props).map(([key, spec]) => [key, spec.default]));
+
+const TWO_WAYS = `props: { count: 50, gain: 1, way: { default: 'left', choices: ['left', 'right'], compileTime: true } },
+  steer: ({ way }) => [kit.flock(), kit.seek([way === 'left' ? 0 : 1, 0.5], { weight: kit.prop('gain') })]`;
+const stateOf = async (sim) => Buffer.from(await sim.snapshot()).toString('hex');
+
+test.each([
+  ['a compile-time prop at the start', { way: 'right' }, () => {}],
+  [
+    'changes of props, in order',
+    {},
+    (sim) => [sim.step(2), sim.set({ way: 'right' }), sim.set({ gain: 3 }), sim.step(2), sim.set({ way: 'left' })],
+  ],
+  ['stats', {}, (sim) => [sim.stats().then(({ mostCandidates }) => mostCandidates), sim.step()]],
+  ['a snapshot of other props', {}, (sim, saved) => [sim.restore(saved)]],
+])('the second file is fetched for %s, and the run is that of the full entry', async (_, props, act) => {
+  const { full, lean, isFetched } = await inTwoFiles(TWO_WAYS);
+  const saved = await (await open(full, { way: 'right' })).snapshot();
+  const plain = await open(lean);
+  await plain.step(2);
+  await plain.draw();
+  expect(() => plain.set({ way: 'up' })).toThrow(/"way".*left/);
+  expect(isFetched()).toBe(false);
+
+  const runs = [];
+  for (const definition of [full, lean]) {
+    const sim = await open(definition, props);
+    const answers = await Promise.all([act(sim, saved), sim.step(2)].flat());
+    runs.push([answers, sim.props, await stateOf(sim)]);
+  }
+  expect(isFetched()).toBe(true);
+  expect(runs[1]).toEqual(runs[0]);
+});
+
+test.each([
+  ['spawn', (sim) => [sim.spawn({ count: 3 }), sim.step(), sim.kill(0)]],
+  ['load', (sim) => [sim.load({ pos: [0.2, 0.3, 0.4, 0.5] }), sim.step()]],
+])("a population's %s waits for the second file, and so do later calls", async (_, act) => {
+  const { full, lean, isFetched } = await inTwoFiles('count: 4, capacity: 16, steer: [kit.wander()]');
+  const runs = [];
+  for (const definition of [full, lean]) {
+    const sim = await open(definition);
+    await sim.step();
+    expect(isFetched()).toBe(false);
+    runs.push([await Promise.all(act(sim)), await stateOf(sim)]);
+  }
+  expect(runs[1]).toEqual(runs[0]);
+});
+
+test('a large count fetches the kernels that put rows in cell order, and runs the same meanwhile', async () => {
+  const { full, lean, isFetched } = await inTwoFiles('props: { count: 9 }, steer: [kit.flock({ radius: 0.002 })]');
+  const runs = [];
+  for (const definition of [full, lean]) {
+    const sim = await open(definition, { count: 2 ** 17 });
+    await sim.step();
+    if (definition === lean) await expect.poll(isFetched).toBe(true);
+    await sim.step(2);
+    expect(sim.wgsl.map(({ name }) => name)).toContain('reorder');
+    runs.push(Buffer.from((await sim.read()).pos.buffer));
+  }
+  expect(runs[1].equals(runs[0])).toBe(true);
+});
+
+test("a prop's load is fetched only for a value other than its default, and shares its objects with the first file", async () => {
+  const { lean, isFetched } = await inTwoFiles(
+    `count: 1, edges: 'open', maxSpeed: 99, maxForce: 99, spawn: { pos: [0.5, 0.5], vel: 0 }, steer: [kit.flock(), blow],
+     props: { gust: { default: 0, variants: [1], compileTimeWhen: () => false, load: (gust) => gust ? Promise.resolve(loaded.push(gust) && gust) : undefined } },
+     params: ({ gust }) => ({ wind: gust + loaded.length })`,
+    `const loaded = []; const blow = kit.part({ name: 'blow', inputs: { wind: kit.param('wind') }, force: 'return vec2f(input.wind, 0);' });`,
+  );
+  const sim = await open(lean);
+  expect(isFetched()).toBe(false);
+  sim.set({ gust: 5 });
+  await sim.step();
+  expect(((await sim.read()).vel[0] * 60).toFixed(3)).toBe('6.000');
 });

@@ -1,5 +1,6 @@
 import type { Pair } from '../../parts/navigation/clearance.ts';
 import type { NavGrid } from '../../parts/navigation/grid.ts';
+import type { Formula } from '../../program/formula.ts';
 import type { Pass, Resource } from '../../program/program.ts';
 import type { OrderOptions } from '../../runtime/commands.ts';
 import type { Driver, DriverContext } from '../../runtime/driver.ts';
@@ -20,6 +21,8 @@ interface OrdersConfig extends PostsConfig {
   readonly needs: Resource;
   readonly survey: readonly Pass[];
   readonly grid: NavGrid | undefined;
+  /** The radius of units that have yet to give their own. */
+  readonly largestBody: Formula;
 }
 
 /** Writes an assignment to units. One whose slot now holds another id has died, and is left out. */
@@ -84,7 +87,7 @@ export function ordersDriver(context: DriverContext, config: OrdersConfig): Driv
     try {
       const assignment = book.add(checked, {
         places: Array.from(rows, (_, unit): Pair => [pos[unit * dims]!, pos[unit * dims + dims - 1]!]),
-        radius: radii.reduce((a, b) => Math.max(a, b), 0) || context.inputs.get('param.largestBody'),
+        radius: radii.reduce((a, b) => Math.max(a, b), 0) || context.inputs.get(config.largestBody),
         topSpeed: speeds.reduce((a, b) => Math.min(a, b), speeds[0] ?? 0),
         grid: config.grid,
       });

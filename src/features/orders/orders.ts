@@ -67,7 +67,8 @@ export function ordersFeature(nodes: readonly { readonly grid: NavGrid | undefin
   }`,
         { name: 'survey orders', layout, bindings: { needs: bindArray(needs, d.atomic(d.u32), 'mutable') } },
       );
-      const config = { ...postingPass(layout), needs, survey: [{ clear: needs }, survey(EVERY_SLOT)], grid };
+      const passes = [{ clear: needs }, survey(EVERY_SLOT)];
+      const config = { ...postingPass(layout), needs, survey: passes, grid, largestBody: 'param.largestBody' as const };
       return [
         { name: 'orders', stage: 'beforeMove', kernel: fixedKernel('orders', layout, [driver(ordersDriver, config)]) },
       ];

@@ -85,11 +85,11 @@ export function reordering({ layout, state, ids, workspace, order, orderWords }:
     ).flat();
   });
   const move = [...columns, pass(STEPS.takeIds), pass(STEPS.put)];
-  return driver(cellOrderDriver, {
-    toCells: [...move, pass(STEPS.orderAsIs)],
-    toIds: [pass(STEPS.orderById), ...move],
-    ids,
-  });
+  const [toCells, toIds] = [
+    [...move, pass(STEPS.orderAsIs)],
+    [pass(STEPS.orderById), ...move],
+  ];
+  return driver(cellOrderDriver, { toCells, toIds, ids }, { fromCount: CELL_ORDER_FROM });
 }
 
 /** WGSL `fn slotOf(id)` and `idAt(slot)`, for a kernel that takes agents in the order of ids without moving their rows back. */

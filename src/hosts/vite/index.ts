@@ -13,14 +13,17 @@ import { writeDefinition } from './write-definition.ts';
 export interface PluginOptions {
   /** Whether Dawn checks your WGSL while the site is built. It needs the `webgpu` package. Default true. */
   readonly checkWgsl?: boolean | undefined;
-  /** Whether the WGSL is minified. Default: in a build, and not on the dev server. */
+  /** Whether the WGSL is minified, and what the default props do not need is fetched later. Default: in a build, and not on the dev server. */
   readonly minifyWgsl?: boolean | undefined;
   /** A folder, from Vite's root. A swarm named `Flock` shows its `Flock.webp` where it cannot run. */
   readonly posters?: string | undefined;
 }
 
-/** `file?compiled` passes on each of the file's definitions from `file?compiled=name`, so that a bundler can part them. */
-const COMPILED = /^(.+)\?compiled(?:=([^&]+))?$/;
+/**
+ * `file?compiled` passes on each of the file's definitions from `file?compiled=name`, so that a bundler can part them.
+ * That fetches `file?compiled=name&rest` when it needs more than its default props do.
+ */
+const COMPILED = /^(.+)\?compiled(?:=([^&]+)(&rest)?)?$/;
 
 /** A definition is changed in place, so whatever imports it need not run again. */
 const ACCEPT = 'if (import.meta.hot) import.meta.hot.accept();';
@@ -39,6 +42,8 @@ export function flockwork(options: PluginOptions = {}): Plugin {
   let site: ResolvedConfig;
   let opened: Promise<RunnableDevEnvironment> | undefined;
   let warned = false;
+  /** The second module of each definition is written with its first. */
+  const rests = new Map<string, string>();
 
   return {
     name: 'flockwork',
@@ -57,7 +62,8 @@ export function flockwork(options: PluginOptions = {}): Plugin {
     load: {
       filter: { id: COMPILED },
       async handler(id) {
-        const [, file = '', name] = COMPILED.exec(id)!;
+        const [, file = '', name, isRest] = COMPILED.exec(id)!;
+        if (isRest) return rests.get(id);
         const refuse = (cause: unknown): never =>
           this.error({
             message: `${name && name !== 'default' ? `${name} in ` : ''}${file} cannot be precompiled. ${(cause as Error).message}`,
@@ -89,9 +95,13 @@ export function flockwork(options: PluginOptions = {}): Plugin {
           const picture = options.posters && resolve(site.root, options.posters, `${definition.name}.webp`);
           const poster =
             picture && existsSync(picture) ? `./${normalizePath(relative(dirname(file), picture))}` : undefined;
-          const given = writeDefinition(writer, definition, variants, { minify, poster });
-          const made = `/* @__PURE__ */ ${writer.imported(sibling('precompiled'), 'precompiled')}(${given})`;
-          return await writer.finish(isHot ? hotExport(made, writer) : `export default ${made};`);
+          const helper = (beside: string, key: string): string => writer.imported(sibling(beside), key);
+          const rest = minify && !isHot ? `${id}&rest` : undefined;
+          const written = writeDefinition(writer, definition, variants, { minify, poster, rest, helper });
+          const exported = isHot ? hotExport(written.made, writer) : `export default ${written.made};`;
+          const [first, second] = await writer.finish(`${written.setUp}\n${exported}`, written.rest, id);
+          if (rest) rests.set(rest, second);
+          return first;
         } catch (error) {
           return refuse(error);
         }

@@ -13,6 +13,16 @@ interface Declaration {
 }
 
 const NAME = /\$value\d+/g;
+const ANY_NAME = /\$(value|import)\d+/g;
+
+/** Stands in a value for code that is written as it is. */
+export class Source {
+  readonly code: string;
+
+  constructor(code: string) {
+    this.code = code;
+  }
+}
 
 /**
  * Writes values that exist at build time as the source of a module. What a module that can ship exports is imported
@@ -46,6 +56,7 @@ export class ModuleWriter {
   write(value: unknown, where: string): string {
     if (typeof value === 'symbol') refuse(where, 'is a symbol');
     if (Object(value) !== value) return literal(value);
+    if (value instanceof Source) return value.code;
     const builtIn = builtInName(value);
     if (builtIn) return builtIn;
     if (this.#exported.has(value)) return this.imported(...this.#exported.get(value)!);
@@ -64,8 +75,11 @@ export class ModuleWriter {
     return declaration.name;
   }
 
-  /** The whole module: what `body` refers to, and then `body`. */
-  async finish(body: string): Promise<string> {
+  /**
+   * A module for each body, which starts with what that refers to. The second imports from the first, by `specifier`,
+   * whatever both need, so that there is one of each object.
+   */
+  async finish(body: string, second = '', specifier = ''): Promise<[string, string]> {
     for (const [fn, where] of this.#functions) {
       if (Object.keys(fn).length > 0) refuse(where, 'is a function with properties of its own');
       this.#declarations.get(fn)!.code = await rewriteFunction(
@@ -78,11 +92,34 @@ export class ModuleWriter {
     const inline = (code: string): string =>
       code.replaceAll(NAME, (name) => (byName.get(name)?.shared === false ? codeOf(byName.get(name)!) : name));
     const codeOf = ({ code, isFunction }: Declaration): string => (isFunction ? code! : inline(code!));
+    const heads = new Map([
+      ...[...this.#imports].map(
+        ([clause, name]) => [name, `import {${clause.replace('as %', () => `as ${name}`)};`] as const,
+      ),
+      ...this.#inOrder
+        .filter(({ shared }) => shared)
+        .map((each) => [each.name, `const ${each.name} = ${codeOf(each)};`] as const),
+    ]);
+    /** The names that some code needs. It does not look into those that are `given`. */
+    function neededBy(code: string, given: readonly string[] = []): string[] {
+      const names = new Set(code.match(ANY_NAME));
+      for (const name of names)
+        for (const other of given.includes(name) ? [] : (heads.get(name)?.match(ANY_NAME) ?? [])) names.add(other);
+      return [...heads.keys()].filter((name) => names.has(name));
+    }
+    const inFirst = neededBy(inline(body));
+    const held = inFirst.filter((name) => byName.has(name));
+    const inSecond = neededBy(inline(second), held);
+    const passed = inSecond.filter((name) => held.includes(name)).join(', ');
+    const own = inSecond.filter((name) => !held.includes(name));
     return [
-      ...[...this.#imports].map(([clause, name]) => `import {${clause.replace('as %', () => `as ${name}`)};`),
-      ...this.#inOrder.filter(({ shared }) => shared).map((each) => `const ${each.name} = ${codeOf(each)};`),
-      inline(body),
-    ].join('\n');
+      [...inFirst.map((name) => heads.get(name)), inline(body), passed && `export { ${passed} };`].join('\n'),
+      [
+        passed && `import { ${passed} } from ${literal(specifier)};`,
+        ...own.map((name) => heads.get(name)),
+        inline(second),
+      ].join('\n'),
+    ];
   }
 
   /** An expression for `variable.a.b` in a function. Of a module's exports, it takes only the one that is read. */
@@ -130,7 +167,7 @@ export class ModuleWriter {
 
 /** A `$` is escaped so that no text can be taken for a name in the module. */
 export function literal(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value).replaceAll('$value', '\\x24value');
+  if (typeof value === 'string') return JSON.stringify(value).replaceAll(/\$(?=value|import)/g, '\\x24');
   return Object.is(value, -0) ? '-0' : typeof value === 'bigint' ? `${value}n` : String(value);
 }
 
