@@ -66,7 +66,7 @@ export function palette(colors: readonly string[]): Record<(typeof PALETTE_KEYS)
 }
 
 /** The same, as a layer's `colors`. */
-export const PALETTE = /* @__PURE__ */ PALETTE_KEYS.map(prop);
+export const PALETTE: ReturnType<typeof prop>[] = /* @__PURE__ */ PALETTE_KEYS.map(prop);
 
 export function count(value: number, most = 4_000_000): PropSpec<number> {
   const ui = { type: 'range', label: 'Count', min: 0, max: most, log: true } as const;

@@ -84,15 +84,14 @@ async function frozenPicture(page, tick: number) {
   return picture;
 }
 
-/** A built page's picture at a tick. It must ask for its own files, except the posters and the extras, and for nothing else. */
+/** A built page's picture at a tick. It must ask for its own files, except posters and later scripts, and for nothing else. */
 async function pictureOf(page, name: string, tick: number, minify = true) {
   const files = await buildPage(name, minify);
   let picture!: Buffer;
   await visit(page, files, name, async (asked) => {
     picture = await frozenPicture(page, tick);
-    expect(new Set(asked)).toEqual(
-      new Set(files.map(({ fileName }) => fileName).filter((file) => !/\.webp$|extras|rest/.test(file))),
-    );
+    const needed = files.filter(({ fileName, isDynamicEntry }) => !isDynamicEntry && !fileName.endsWith('.webp'));
+    expect(new Set(asked)).toEqual(new Set(needed.map(({ fileName }) => fileName)));
   });
   return picture;
 }
@@ -160,7 +159,7 @@ test('a site with Boids alone has its stated size, and holds no other effect', a
     // Up to version 7, Vite cannot build a worker that has an import().
     expect(scripts).toBe(1);
     const effects = modules.flatMap((id) => /flockwork\/dist\/shaders\/(?!common|index)(.+)/.exec(id)?.[1] ?? []);
-    expect(effects).toEqual(['boids.js']);
+    expect(effects).toEqual(['boids.js', 'explicit/explicit-form.js', 'explicit/boids.js']);
     expect(modules.some((id) => id.includes('/typegpu/'))).toBe(true);
     expect(bytes).toBeLessThanOrEqual(statedSize('Boids from `flockwork/shaders`'));
   }
