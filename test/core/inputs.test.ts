@@ -31,7 +31,7 @@ describe('the default neighbour budget', () => {
     await sim.step();
     expect(new Set((await sim.read()).near)).toEqual(new Set([999]));
     await sim.spawn({ count: 15_384 });
-    expect(await sim.stats()).toMatchObject({ neighborBudget: 4096, capped: 16_384, mostCandidates: 4096 });
+    expect(await sim.stats()).toMatchObject({ neighborBudget: 4096, capped: 16_384, mostCandidates: 2048 });
   });
 
   test('is that of one world among many', async () => {

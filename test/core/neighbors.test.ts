@@ -167,7 +167,8 @@ describe('the neighbour budget', () => {
     const visits = rows(found!).map(([size]) => size!);
     expect(stats).toMatchObject({ capped: count, neighborBudget: 671 });
     expect(stats.mostCandidates).toBeLessThanOrEqual(671);
-    expect(visits.every((visited) => visited <= 671 && visited > 335)).toBe(true);
+    // Every 297th of them is 336 or 337, and one of those may be the agent itself.
+    expect(new Set(visits)).toEqual(new Set([335, 336, 337]));
     expect(sum(crowd!) / count / (count - 1)).toBeCloseTo(1, 2);
   });
 

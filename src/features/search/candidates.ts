@@ -94,7 +94,8 @@ const runCount = (scope: Scope): number => (scope.dims === 2 ? 1 : 3) * (repeats
 
 /**
  * WGSL for `findCandidates`. Past the budget it takes every nth candidate, from a start that changes each tick. A
- * workgroup shares that start, so that a crowd still reads the same memory together.
+ * workgroup shares that start, so that a crowd still reads the same memory together. An agent just past the budget
+ * samples half of it, and one far past it needs no more, unless the budget is small.
  */
 export function candidateSearch(scope: Scope): string {
   const [{ dims }, grid, shifts] = [scope, gridOf(scope), rowShifts(scope)];
@@ -129,7 +130,7 @@ fn findCandidates(position: vec${dims}f, radius: f32, kind: u32, world: u32, ind
   let budget = ${budget};
   var sampling = Sampling(1u, 0u, width);
   if (total > budget) {
-    sampling.stride = (total - 1u) / budget + 1u;
+    sampling.stride = max((total - 1u) / budget + 1u, total / max((budget + 1u) / 2u, ${LEAST_BUDGET / 2}u));
     sampling.skipped = ${scope.use(hash)}($.clock.seed, index / ${LANES}u, $.clock.tick, 0u) % sampling.stride;
   }
   return Candidates(array(${runs.map((spans) => `joinSpans(${spans.join(', ')}, &sampling)`).join(', ')}), total, sampling.stride);
