@@ -222,6 +222,7 @@ const DEMOS: ViteUserConfig = {
   build: {
     outDir: inProject('.cache/site'),
     emptyOutDir: true,
+    license: { fileName: 'licenses.md' },
     rolldownOptions: { input: PAGES },
   },
 };

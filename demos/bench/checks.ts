@@ -1,5 +1,6 @@
 import { createSim, d, sense, swarm, type Definition } from 'flockwork';
 import * as effects from 'flockwork/shaders';
+import { circlesSim } from './cases/circles.ts';
 import { randomFrom } from './load.ts';
 import type { Bench, Checks } from './report.ts';
 
@@ -7,7 +8,7 @@ export type { Checks };
 
 // Races and coarse maths hide on a software adapter and in small flocks, so these run at full size on a GPU.
 
-export const SAMPLES = 100;
+const SAMPLES = 100;
 
 export const sizeOfChecks = ({ quick }: Bench): [count: number, ticks: number] =>
   quick ? [6000, 4] : [1_000_000, 120];
@@ -47,7 +48,7 @@ export async function replays(device: GPUDevice, definition: Definition, count: 
 }
 
 /** Calls `visit` with the id, offset and squared distance of every other point. */
-export function eachOther(
+function eachOther(
   pos: Float32Array,
   dims: number,
   self: number,
@@ -92,6 +93,30 @@ async function findsNeighbors(device: GPUDevice, count: number, dims: 2 | 3, edg
   }
 }
 
+async function stepsCircles(device: GPUDevice, count: number): Promise<void> {
+  const sim = await circlesSim(device, count);
+  await sim.step();
+  const { pos } = await sim.read();
+  await sim.step();
+  const after = (await sim.read()).pos;
+  sim.destroy();
+  for (let self = 0; self < SAMPLES; self++) {
+    const [sum, near] = [[0, 0, 0], [] as number[]];
+    eachOther(pos, 3, self, 0, (_, offset, distSq) => {
+      const distance = Math.sqrt(distSq);
+      if (distance === 0 || distance >= 2) return;
+      near.push(distance);
+      offset.forEach((along, axis) => (sum[axis]! += (0.05 * Math.sin(-Math.PI * distance) * along) / distance));
+    });
+    // WebGPU allows a sine to be off by 2^-11, which is 2.5e-5 of a step here.
+    const errors = sum.map(
+      (total, axis) => after[self * 3 + axis]! - pos[self * 3 + axis]! - total / Math.max(near.length, 1),
+    );
+    if (!errors.every((error) => Math.abs(error) < 5e-5))
+      throw new Error(`Point ${self} is off by ${errors.join(', ')}.`);
+  }
+}
+
 /** The checks that need no files, and so run in a page too. */
 export function flockChecks(bench: Bench): Checks {
   const { device } = bench;
@@ -103,5 +128,6 @@ export function flockChecks(bench: Bench): Checks {
     for (const edges of ['open', 'torus'] as const)
       checks[`Neighbours equal brute force, ${dims}D ${edges}`] = () => findsNeighbors(device, count, dims, edges);
   }
+  checks['Circles equals float64'] = () => stepsCircles(device, count);
   return checks;
 }

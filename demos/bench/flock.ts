@@ -18,8 +18,12 @@ const StandardFlock = swarm({
 });
 
 /** An 8-bit texture that stands for the canvas. */
-export function createScreen(device: GPUDevice, size: readonly [number, number] = SIZE): GPUTexture {
-  return device.createTexture({ size: [...size], format: 'rgba8unorm', usage: GPUTextureUsage.RENDER_ATTACHMENT });
+export function createScreen(
+  device: GPUDevice,
+  size: readonly [number, number] = SIZE,
+  format: GPUTextureFormat = 'rgba8unorm',
+): GPUTexture {
+  return device.createTexture({ size: [...size], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
 }
 
 /** With no `screen` it only ticks. `exact` false leaves the neighbour budget at its default. */

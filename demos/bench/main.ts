@@ -1,9 +1,7 @@
 import { requestDevice } from 'flockwork';
 import { copyOnClick, figures, find, grouped, make, on, showProblem } from '../common/page.ts';
-import { FLOCK_CASES } from './cases.ts';
-import { flockChecks } from './checks.ts';
 import { climb, SLOW_TICK_MS } from './measure.ts';
-import { emptyReport, fillReport, kindOfAdapter, type Bench, type Report } from './report.ts';
+import { chooseCases, emptyReport, fillReport, kindOfAdapter, namesIn, type Bench, type Report } from './report.ts';
 import { noteSizes } from './traffic.ts';
 
 const [start, full] = [find<HTMLButtonElement>('#start'), find<HTMLButtonElement>('#full')];
@@ -54,13 +52,26 @@ async function findLimit(bench: Bench): Promise<string> {
 }
 
 async function runEverything(bench: Bench, signal: AbortSignal): Promise<string> {
-  await fillReport(report, bench, flockChecks(bench), FLOCK_CASES, (name) => {
-    signal.throwIfAborted();
-    show(`Running "${name}"… Keep this tab in front.`);
-  });
+  // The cases bring the libraries that flockwork is timed beside, which are several megabytes.
+  const [{ CASES }, { flockChecks }] = await Promise.all([import('./cases/index.ts'), import('./checks.ts')]);
+  const only = namesIn(new URLSearchParams(location.search).get('only'));
+  const checks = !only || only.includes('checks') ? flockChecks(bench) : {};
+  await fillReport(
+    report,
+    bench,
+    checks,
+    chooseCases(
+      CASES,
+      only?.filter((name) => name !== 'checks'),
+    ),
+    (name) => {
+      signal.throwIfAborted();
+      show(`Running "${name}"… Keep this tab in front.`);
+    },
+  );
   const faults = report.checks.filter(({ fault }) => fault).map(({ name }) => name);
   const missed = report.targets.filter(({ verdict }) => verdict === 'MISSED').length;
-  return `${faults.length > 0 ? `These checks failed: ${faults.join('; ')}` : 'Every check passed'}. Targets missed: ${missed}.`;
+  return `${faults.length > 0 ? `These checks failed: ${faults.join('; ')}` : `Checks passed: ${report.checks.length}`}. Targets missed: ${missed}.`;
 }
 
 async function benchmark(measure: (bench: Bench, signal: AbortSignal) => Promise<string>): Promise<void> {

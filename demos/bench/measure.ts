@@ -1,6 +1,6 @@
-import { besideBaseline, grouped } from './cases.ts';
+import { besideBaseline } from './cases/beside-baseline.ts';
 import { standardLoad } from './load.ts';
-import type { Bench, Row } from './report.ts';
+import { grouped, type Bench, type Row } from './report.ts';
 
 /** A tick slower than this cannot keep up with 60 Hz, and ends the run. */
 export const SLOW_TICK_MS = 1000 / 60;

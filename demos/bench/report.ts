@@ -34,6 +34,8 @@ export interface Bench {
   adapter: 'software' | 'gpu' | 'H100';
   /** The clock for contenders who take turns, in milliseconds. */
   now: () => number;
+  /** The bytes of the JavaScript heap that are in use, where the host tells. */
+  heap?: () => number;
   add(row: Row): Row;
 }
 
@@ -51,6 +53,8 @@ export interface Report {
   readonly rows: Row[];
   readonly targets: (Target & { verdict: 'met' | 'MISSED' | 'not for this adapter' })[];
 }
+
+export const grouped = (count: number): string => count.toLocaleString('en-US');
 
 const bounded =
   (bound: Target['bound']) =>
@@ -72,7 +76,22 @@ export function kindOfAdapter(name: string, software: boolean): Bench['adapter']
   return software ? 'software' : /h[12]00|hopper/i.test(name) ? 'H100' : 'gpu';
 }
 
-/** Runs the checks and then the cases into a report. `onStep` is told the name of each before it starts. */
+/** The names in a list such as `small, Medium`. */
+export const namesIn = (list: string | null | undefined): string[] | undefined =>
+  list?.toLowerCase().match(/[^\s,;]+/g) ?? undefined;
+
+/** The cases of these names, or all of them. They keep their own order. */
+export function chooseCases(cases: Readonly<Record<string, Case>>, names = Object.keys(cases)): Record<string, Case> {
+  const unknown = names.find((name) => !Object.hasOwn(cases, name));
+  if (unknown !== undefined)
+    throw new Error(`There is no case "${unknown}". Choose from: ${Object.keys(cases).join(', ')}.`);
+  return Object.fromEntries(Object.entries(cases).filter(([name]) => names.includes(name)));
+}
+
+/**
+ * Runs the cases and then the checks into a report. `onStep` is told the name of each before it starts. The checks come
+ * last, so that a first frame finds nothing compiled.
+ */
 export async function fillReport(
   report: Report,
   bench: Bench,
@@ -81,16 +100,16 @@ export async function fillReport(
   onStep: (name: string) => void,
 ): Promise<void> {
   report.complete = false;
-  for (const [name, check] of Object.entries(checks)) {
-    onStep(name);
-    report.checks.push({ name, fault: await check().then(() => null, String) });
-  }
   for (const [name, measure] of Object.entries(cases)) {
     onStep(name);
     for (const target of await measure(bench)) {
       const met = target.bound === 'at least' ? target.value >= target.limit : target.value <= target.limit;
       report.targets.push({ ...target, verdict: target.applies ? (met ? 'met' : 'MISSED') : 'not for this adapter' });
     }
+  }
+  for (const [name, check] of Object.entries(checks)) {
+    onStep(name);
+    report.checks.push({ name, fault: await check().then(() => null, String) });
   }
   report.complete = true;
 }

@@ -8,6 +8,7 @@ export interface Contender {
   destroy(): void;
 }
 
+const BUDGET_MS = 4000;
 const BATCH_MS = 400;
 /** Short enough that a fresh flock has not yet bunched. */
 const MAX_BATCH = 32;
@@ -17,29 +18,44 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[(values.length - 1) >> 1]!;
 }
 
-/** Wall milliseconds per run: the median of batches that each start with `reset`, after a warm-up. */
-export async function medianMs(
-  reset: () => Promise<unknown>,
-  run: (times: number) => Promise<unknown>,
-  budgetMs: number,
-): Promise<number> {
+/** Wall milliseconds per tick or frame: the median of batches that each start from the same state, after a warm-up. */
+export async function time(contender: Contender, what: 'ticks' | 'frames'): Promise<number> {
   async function batch(size: number): Promise<number> {
-    await reset();
+    await contender.reset();
     const start = performance.now();
-    await run(size);
+    await contender[what](size);
     return (performance.now() - start) / size;
   }
   const warmUp = await batch(1);
-  const rough = warmUp > budgetMs / 2 ? warmUp : await batch(2);
+  const rough = warmUp > BUDGET_MS / 2 ? warmUp : await batch(2);
   const size = Math.min(Math.ceil(BATCH_MS / rough), MAX_BATCH);
   const times: number[] = [];
-  while (times.length < Math.min(budgetMs / (rough * size), MAX_BATCHES)) times.push(await batch(size));
+  while (times.length < Math.min(BUDGET_MS / (rough * size), MAX_BATCHES)) times.push(await batch(size));
   return median(times);
+}
+
+/** The calling thread's milliseconds and bytes of garbage for a frame, without the wait for it. */
+export async function cpuCost(
+  contender: Contender,
+  frameMs: number,
+  heap?: () => number,
+): Promise<{ cpuMs: number; garbage?: number }> {
+  const [times, bytes, used]: [number[], number[], () => number] = [[], [], heap ?? (() => 0)];
+  while (times.length < Math.min(Math.max(BUDGET_MS / frameMs, 5), 400)) {
+    const [idle, before, start] = [used(), used(), performance.now()];
+    const done = contender.frames(1);
+    times.push(performance.now() - start);
+    bytes.push(used() - before - (before - idle));
+    await done;
+  }
+  // A page's clock is coarse, so this is the mean of the middle half, and not a median.
+  const middle = times.toSorted((a, b) => a - b).slice(times.length >> 2, -(times.length >> 2));
+  return { cpuMs: middle.reduce((sum, ms) => sum + ms) / middle.length, ...(heap && { garbage: median(bytes) }) };
 }
 
 /** Ticks or frames in a turn. flockwork moves a large flock's rows once in so many ticks, so each turn pays for that. */
 export const TURN = 16;
-const MAX_TURNS = 9;
+const MAX_TURNS = 25;
 
 /**
  * Milliseconds per tick or frame for each contender. They take turns from the same state, and each is given its fastest,

@@ -1,11 +1,20 @@
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
+import { getHeapStatistics } from 'node:v8';
 import { nodeDevice } from 'flockwork/testing';
-import { emptyReport, fillReport, kindOfAdapter, type Bench, type Row } from '../../demos/bench/report.ts';
+import { CASES } from '../../demos/bench/cases/index.ts';
+import {
+  chooseCases,
+  emptyReport,
+  fillReport,
+  kindOfAdapter,
+  namesIn,
+  type Bench,
+  type Row,
+} from '../../demos/bench/report.ts';
 import { noteSizes } from '../../demos/bench/traffic.ts';
 import { adapterName, isSoftware } from '../../src/common/device.ts';
 import { slowPolling } from '../support/slow-polling.ts';
-import { CASES } from './cases.ts';
 import { everyCheck } from './verify.ts';
 
 const { values: flags } = parseArgs({
@@ -19,9 +28,7 @@ const { values: flags } = parseArgs({
     report: { type: 'string' },
   },
 });
-const chosen = flags.only?.split(',') ?? (flags.verify ? [] : Object.keys(CASES));
-const unknown = chosen.find((name) => !Object.hasOwn(CASES, name));
-if (unknown) throw new Error(`There is no case "${unknown}". Choose from: ${Object.keys(CASES).join(', ')}.`);
+const cases = chooseCases(CASES, namesIn(flags.only) ?? (flags.verify ? [] : undefined));
 
 // A driver's cache on disk would hide the time to compile.
 process.env['MESA_SHADER_CACHE_DISABLE'] = 'true';
@@ -67,10 +74,20 @@ function cpuNow() {
 }
 
 const now = software ? cpuNow : () => performance.now();
-const bench: Bench = { device, quick: report.quick, adapter: kindOfAdapter(adapter, software), now, add };
+const heap = () => getHeapStatistics().used_heap_size;
+const bench: Bench = { device, quick: report.quick, adapter: kindOfAdapter(adapter, software), now, heap, add };
+
+// All that three.js needs of a page.
+const page = { requestAnimationFrame: () => 0, cancelAnimationFrame() {} };
+for (const [key, value] of Object.entries({
+  self: page,
+  navigator: { gpu: { getPreferredCanvasFormat: () => 'rgba8unorm' } },
+}))
+  Object.defineProperty(globalThis, key, { value, configurable: true });
+
 say(`${adapter}${report.quick ? ' (quick)' : ''}\n`);
-await fillReport(report, bench, {}, Object.fromEntries(chosen.map((name) => [name, CASES[name]])), save);
-if (flags.verify || flags.report) await fillReport(report, bench, everyCheck(bench), {}, save);
+const checks = flags.verify || flags.report ? everyCheck(bench) : {};
+await fillReport(report, bench, checks, cases, save);
 save();
 
 say();

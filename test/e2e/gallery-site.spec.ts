@@ -152,3 +152,30 @@ test('the benchmark measures this adapter, can be cancelled, and gives JSON', as
   for (const { frameMs } of results) expect(frameMs).toBeGreaterThan(0);
   await expectNoSideScroll(page);
 });
+
+test("the benchmark's full report times the peer too, and asks no other host for anything", async ({
+  page,
+  baseURL,
+}) => {
+  const elsewhere: string[] = [];
+  await page.route(
+    ({ origin }) => origin !== baseURL,
+    (route) => (elsewhere.push(route.request().url()), route.abort()),
+  );
+  // The peer has a TypeGPU of its own, which notices ours.
+  await page.addInitScript(() => {
+    const { warn } = console;
+    console.warn = (text) => String(text).includes('duplicate TypeGPU') || warn(text);
+  });
+  await page.goto('/demos/bench/?only=Boids, memory');
+  await button(page, 'Full report').click();
+  await expect(page.getByRole('status')).toHaveText(/^Done/, { timeout: 150_000 });
+  await button(page, 'Copy as JSON').click();
+  const { complete, rows, targets } = JSON.parse(await clipboardOf(page));
+  expect([complete, elsewhere]).toEqual([true, []]);
+  expect(rows.map(({ library, dispatches }) => [library, dispatches])).toEqual([
+    ['flockwork', 5],
+    ['shaders', 4],
+  ]);
+  expect(targets.filter(({ value }) => value > 0)).toHaveLength(5);
+});

@@ -1,10 +1,10 @@
 import { collide, createSim, flock, orca, swarm, type Behavior } from 'flockwork';
 import { init, Crowd } from 'recast-navigation';
 import { generateSoloNavMesh } from 'recast-navigation/generators';
-import { contenderFor } from '../../demos/bench/flock.ts';
-import { inTurns, type Contender } from '../../demos/bench/timing.ts';
-import { seededRandom } from '../support/seeded-random.ts';
-import { atMost, type Bench, type Target } from './report.ts';
+import { contenderFor } from '../flock.ts';
+import { randomFrom } from '../load.ts';
+import { atMost, grouped, type Bench, type Target } from '../report.ts';
+import { inTurns, type Contender } from '../timing.ts';
 
 /** People per square metre, who have a radius of 0.25 m and walk at 1.3 m/s. */
 const [DENSITY, RADIUS, SPEED] = [2, 0.25, 1.3];
@@ -12,7 +12,7 @@ const [DENSITY, RADIUS, SPEED] = [2, 0.25, 1.3];
 const REACH = { collide: 2.5 * RADIUS, orca: 2 };
 
 function crowdOf(count: number) {
-  const [random, across] = [seededRandom(1), Math.ceil(Math.sqrt(count))];
+  const [random, across] = [randomFrom(1), Math.ceil(Math.sqrt(count))];
   const pitch = 1 / Math.sqrt(DENSITY);
   const [pos, vel] = [new Float32Array(count * 2), new Float32Array(count * 2)];
   for (let at = 0; at < count; at++) {
@@ -62,7 +62,7 @@ async function detour(count: number): Promise<Contender> {
 export async function crowds(bench: Bench): Promise<Target[]> {
   const many = bench.quick ? 65_536 : 1_048_576;
   const few = many / 8;
-  const label = (name: string, count: number) => `${name}, ${count.toLocaleString('en-US')}`;
+  const label = (name: string, count: number) => `${name}, ${grouped(count)}`;
   const targets: Target[] = [];
   for (const [name, behavior, most] of [
     ['collide', collide({ radius: RADIUS }), 2],

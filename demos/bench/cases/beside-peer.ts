@@ -1,13 +1,11 @@
 import { createSim } from 'flockwork';
 import { Boids } from 'flockwork/shaders';
-import { grouped } from '../../demos/bench/cases.ts';
-import { contenderFor, createScreen, loadedFlock } from '../../demos/bench/flock.ts';
-import { inTurns } from '../../demos/bench/timing.ts';
-import { trafficOf } from '../../demos/bench/traffic.ts';
-import { standardLoad } from './load.ts';
-import { peerRunner } from './peer.ts';
-import { atLeast, atMost, type Bench, type Row, type Target } from './report.ts';
-import { cpuCost, time } from './timing.ts';
+import { contenderFor, createScreen, loadedFlock } from '../flock.ts';
+import { standardLoad } from '../load.ts';
+import { atLeast, atMost, grouped, type Bench, type Row, type Target } from '../report.ts';
+import { cpuCost, inTurns, time } from '../timing.ts';
+import { trafficOf } from '../traffic.ts';
+import { peerContender } from './peer.ts';
 
 /** 16:9, with as many pixels as the 1024×1024 that `shaders` always draws. */
 const EQUAL_SIZE = [1365, 768] as const;
@@ -15,7 +13,7 @@ const EQUAL_SIZE = [1365, 768] as const;
 export async function defaultBoids(bench: Bench): Promise<Target[]> {
   const { device, now } = bench;
   const screen = createScreen(device, EQUAL_SIZE);
-  let start = now();
+  const start = now();
   const sim = await createSim(device, Boids, {
     size: EQUAL_SIZE,
     target: { format: screen.format, texture: () => screen },
@@ -25,11 +23,8 @@ export async function defaultBoids(bench: Bench): Promise<Target[]> {
   const firstFrames = [now() - start];
   await sim.step(120);
   const agents = await sim.read();
-  start = now();
-  const peer = await peerRunner(device, { ...agents, radius: 0.12, bodyRadius: 3 / 1024 });
-  await peer.reset();
-  await peer.frames(1);
-  firstFrames.push(now() - start);
+  const peer = await peerContender(bench, { ...agents, radius: 0.12, bodyRadius: 3 / 1024 }, screen);
+  firstFrames.push(peer.firstFrameMs);
 
   const contenders = [await contenderFor(sim), peer];
   const [ticks, frames] = [
@@ -40,7 +35,7 @@ export async function defaultBoids(bench: Bench): Promise<Target[]> {
   for (const [index, contender] of contenders.entries()) {
     const [tickMs, frameMs, firstFrameMs] = [ticks[index]!, frames[index]!, firstFrames[index]!];
     const costs = {
-      ...(await cpuCost(contender, frameMs)),
+      ...(await cpuCost(contender, frameMs, bench.heap)),
       ...(await trafficOf(device, 1, () => contender.frames(1))),
     };
     const library = index === 0 ? 'flockwork' : 'shaders';
@@ -55,7 +50,7 @@ export async function defaultBoids(bench: Bench): Promise<Target[]> {
     ratio('frame', 'frameMs', bench.adapter === 'H100' ? 1 / 3 : 0.4),
     ratio('first frame', 'firstFrameMs', 1),
     ratio('CPU time', 'cpuMs', 1),
-    atMost(`${ours.name}: garbage a frame, bytes`, ours.garbage, 2000),
+    ...(bench.heap ? [atMost(`${ours.name}: garbage a frame, bytes`, ours.garbage, 2000)] : []),
   ];
 }
 
@@ -63,14 +58,16 @@ export async function defaultBoids(bench: Bench): Promise<Target[]> {
 export async function largeFlock(bench: Bench): Promise<Target[]> {
   const load = standardLoad(bench.adapter === 'software' ? 16_384 : 65_536);
   const name = `${grouped(load.count)}, fresh`;
+  const screen = createScreen(bench.device, EQUAL_SIZE);
   const contenders = {
     flockwork: await contenderFor(await loadedFlock(bench.device, load)),
-    shaders: await peerRunner(bench.device, load),
+    shaders: await peerContender(bench, load, screen),
   };
   const rows: Row[] = [];
   for (const [library, contender] of Object.entries(contenders)) {
     rows.push(bench.add({ name, library, tickMs: await time(contender, 'ticks') }));
     contender.destroy();
   }
+  screen.destroy();
   return [atLeast(`${name}: tick, times faster than shaders`, rows[1]!.tickMs / rows[0]!.tickMs, 50)];
 }

@@ -18,11 +18,10 @@ import {
   wander,
   type Definition,
 } from 'flockwork';
-import { seededRandom } from '../support/seeded-random.ts';
-import { atMost, type Bench, type Target } from './report.ts';
-import { HEIGHT, neighborsEach, standardLoad, WIDTH } from './load.ts';
-import { runnerFor } from './ours.ts';
-import { time } from './timing.ts';
+import { contenderFor } from '../flock.ts';
+import { neighborsEach, randomFrom, SIZE, standardLoad } from '../load.ts';
+import { atMost, grouped, type Bench, type Target } from '../report.ts';
+import { time } from '../timing.ts';
 
 /** Prey that flock, graze, flee and breed, and one hunter to every 400, with room for a quarter more. */
 function reef(count: number, radius: number) {
@@ -48,7 +47,7 @@ function reef(count: number, radius: number) {
 
 export async function life(bench: Bench): Promise<Target[]> {
   const count = bench.quick ? 65_536 : 1_048_576;
-  const [{ pos, vel, radius }, random] = [standardLoad(count), seededRandom(1)];
+  const [{ pos, vel, radius }, random] = [standardLoad(count), randomFrom(1)];
   const living = {
     kind: Uint32Array.from({ length: count }, (_, row) => Number(row % 400 === 0)),
     energy: Float32Array.from({ length: count }, () => 2 * random()),
@@ -59,18 +58,18 @@ export async function life(bench: Bench): Promise<Target[]> {
   ];
   const times: number[] = [];
   for (const [label, definition, columns] of cases) {
-    const sim = await createSim(bench.device, definition, { size: [WIDTH, HEIGHT] });
+    const sim = await createSim(bench.device, definition, { size: SIZE });
     await sim.load({ pos, vel, ...columns });
-    const [{ capped }, runner] = [await sim.stats(), await runnerFor(sim)];
+    const [{ capped }, runner] = [await sim.stats(), await contenderFor(sim)];
     const tickMs = await time(runner, 'ticks');
-    const passes = bench.device.features.has('timestamp-query') ? await runner.passes() : undefined;
+    const passes = bench.device.features.has('timestamp-query') && (await sim.profile());
     bench.add({
-      name: `${label}, ${count.toLocaleString('en-US')}`,
+      name: `${label}, ${grouped(count)}`,
       library: 'flockwork',
       neighbors: neighborsEach(pos, radius),
       capped,
       tickMs,
-      ...passes,
+      ...(passes && { passMs: Object.fromEntries(passes.map(({ name, ms }) => [name, ms])) }),
     });
     times.push(tickMs);
     sim.destroy();

@@ -1,8 +1,8 @@
 import { createSim, flock, swarm, type Query } from 'flockwork';
 import { createSteering } from 'flockwork/game';
-import { median } from '../../demos/bench/timing.ts';
-import { seededRandom } from '../support/seeded-random.ts';
-import { atMost, type Bench, type Target } from './report.ts';
+import { randomFrom } from '../load.ts';
+import { atMost, grouped, type Bench, type Target } from '../report.ts';
+import { median } from '../timing.ts';
 
 /** There is one agent to a unit of area, so the circle holds about 50 at any count. */
 const QUERIES = {
@@ -27,7 +27,7 @@ export async function queries({ device, quick, add, now }: Bench): Promise<Targe
   const counts = quick ? [20_000, 200_000] : [100_000, 1_000_000];
   const targets: Target[] = [];
   const note = (name: string, count: number, tickMs: number) =>
-    add({ name: `Query: ${name}, ${count.toLocaleString('en-US')}`, library: 'flockwork', tickMs });
+    add({ name: `Query: ${name}, ${grouped(count)}`, library: 'flockwork', tickMs });
   for (const form of ['flock', 'population', 'no senses'] as const) {
     const times: Record<string, number[]> = { circle: [], ids: [] };
     for (const count of counts) {
@@ -53,7 +53,7 @@ export async function queries({ device, quick, add, now }: Bench): Promise<Targe
     }
   }
   for (const count of [10_000, 100_000]) {
-    const [steering, random, side] = [await createSteering(device), seededRandom(1), Math.sqrt(count)];
+    const [steering, random, side] = [await createSteering(device), randomFrom(1), Math.sqrt(count)];
     steering.flock2d({ pos: () => ({ x: random() * side, y: random() * side }) }, count);
     const ask = () => steering.agents2d.query({ near: { x: 50, y: 50 }, radius: 4 });
     note('circle, game', count, await afterTick(now, () => steering.step(), ask));

@@ -1,6 +1,6 @@
-import { createSim, d, part, sense, swarm } from 'flockwork';
-import { seededRandom } from '../support/seeded-random.ts';
-import { atMost, type Bench, type Target } from './report.ts';
+import { createSim, d, part, sense, swarm, type Sim } from 'flockwork';
+import { randomFrom } from '../load.ts';
+import { atMost, grouped, type Bench, type Target } from '../report.ts';
 
 const pushes = sense({
   name: 'pushes',
@@ -22,8 +22,8 @@ const move = part({
 });
 
 /** FLAME GPU's "circles" model as a user would write it, with one point per unit of volume. */
-export async function circlesSim(device: GPUDevice, count: number) {
-  const [side, random] = [Math.cbrt(count), seededRandom(count)];
+export async function circlesSim(device: GPUDevice, count: number): Promise<Sim> {
+  const [side, random] = [Math.cbrt(count), randomFrom(count)];
   const Circles = swarm({
     count,
     world: [side, side, side],
@@ -48,7 +48,7 @@ export async function circles(bench: Bench): Promise<Target[]> {
   await sim.step(steps);
   const tickMs = (performance.now() - start) / steps;
   const { name } = bench.add({
-    name: `Circles, ${count.toLocaleString('en-US')}`,
+    name: `Circles, ${grouped(count)}`,
     library: 'flockwork',
     capped,
     tickMs,

@@ -1,9 +1,9 @@
 import { classicPolicy, createSim, neuralPolicy, torus, type Network, type Policy } from 'flockwork';
 import { NeuralBoids } from 'flockwork/shaders';
-import { atLeast, atMost, type Bench, type Target } from './report.ts';
-import { neighborsEach } from './load.ts';
-import { runnerFor } from './ours.ts';
-import { time } from './timing.ts';
+import { contenderFor } from '../flock.ts';
+import { neighborsEach } from '../load.ts';
+import { atLeast, atMost, grouped, type Bench, type Target } from '../report.ts';
+import { time } from '../timing.ts';
 
 /** Milliseconds a step for CAX on JAX, on an H100, with the classic policy at 32 neighbours; and the speed-up wanted. */
 const CAX = [
@@ -32,11 +32,11 @@ async function timePolicy(
   const sim = await createSim(bench.device, definition, { size: [1, 1] });
   const [{ pos }, { capped }] = [await sim.read(), await sim.stats()];
   const row = bench.add({
-    name: `${label}, ${worlds > 1 ? `${worlds} worlds of ` : ''}${count.toLocaleString('en-US')}`,
+    name: `${label}, ${worlds > 1 ? `${worlds} worlds of ` : ''}${grouped(count)}`,
     library: 'flockwork',
     neighbors: neighborsEach(pos.subarray(0, count * 2), perception),
     capped,
-    tickMs: await time(await runnerFor(sim), 'ticks'),
+    tickMs: await time(await contenderFor(sim), 'ticks'),
   });
   sim.destroy();
   return row;

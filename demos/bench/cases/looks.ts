@@ -1,16 +1,19 @@
 import { createSim, links, ribbons, sprites, swarm, type Look } from 'flockwork';
-import { grouped } from '../../demos/bench/cases.ts';
-import { contenderFor, createScreen } from '../../demos/bench/flock.ts';
-import { SIZE, standardLoad, type Load } from '../../demos/bench/load.ts';
-import { inTurns, type Contender } from '../../demos/bench/timing.ts';
-import { paint } from '../support/pictures.ts';
-import { atMost, type Bench, type Target } from './report.ts';
+import { contenderFor, createScreen } from '../flock.ts';
+import { ASPECT, SIZE, standardLoad, type Load } from '../load.ts';
+import { atMost, grouped, type Bench, type Target } from '../report.ts';
+import { inTurns, type Contender } from '../timing.ts';
 
 const BUDGET_MS = 20_000;
-const ASPECT = SIZE[0] / SIZE[1];
 const SPRITE_PIXELS = 8;
-const ellipse = (narrowing: number) =>
-  paint(32, 32, (x, y) => [90 + 4 * x, 200, 60, Math.hypot(x - 15.5, (y - 15.5) * narrowing) < 15 ? 255 : 0]);
+function ellipse(narrowing: number): { width: number; height: number; data: Uint8ClampedArray } {
+  const data = new Uint8ClampedArray(32 * 32 * 4);
+  for (let at = 0; at < 32 * 32; at++) {
+    const [x, y] = [at % 32, at >> 5];
+    data.set([90 + 4 * x, 200, 60, Math.hypot(x - 15.5, (y - 15.5) * narrowing) < 15 ? 255 : 0], at * 4);
+  }
+  return { width: 32, height: 32, data };
+}
 /** flockwork trims a sprite to its ink, which saves nothing on one that fills its frame. */
 const IMAGES = { leaves: ellipse(2), discs: ellipse(1) };
 
@@ -30,11 +33,6 @@ async function threeSprites(
   image: typeof IMAGES.discs,
   screen: GPUTexture,
 ): Promise<Contender> {
-  // All that its renderer needs of a page.
-  const page = { requestAnimationFrame: () => 0, cancelAnimationFrame() {} };
-  const gpu = { getPreferredCanvasFormat: () => screen.format };
-  for (const [key, value] of Object.entries({ self: page, navigator: { gpu } }))
-    Object.defineProperty(globalThis, key, { value, configurable: true });
   const context = { configure() {}, getCurrentTexture: () => screen };
   const canvas = { width: SIZE[0], height: SIZE[1], style: {}, getContext: () => context };
 
@@ -48,7 +46,7 @@ async function threeSprites(
   const rows = new Float32Array(count * 4).map((_, at) => (at & 2 ? vel : pos)[(at >> 2) * 2 + (at & 1)]!);
   const agents = instancedArray(rows, 'vec4');
   const fly = Fn(() => {
-    const [agent, sides] = [agents.element(instanceIndex as never), vec2(ASPECT, 1)];
+    const [agent, sides] = [agents.element(instanceIndex), vec2(ASPECT, 1)];
     agent.xy.assign(fract(agent.xy.add(agent.zw.div(60)).div(sides)).mul(sides));
   })().compute(count);
 
@@ -88,7 +86,10 @@ async function compare(bench: Bench, rows: readonly { name: string; library: str
 }
 
 export async function besideThree(bench: Bench): Promise<Target[]> {
-  const [load, screen] = [standardLoad(100_000), createScreen(bench.device)];
+  const [load, screen] = [
+    standardLoad(100_000),
+    createScreen(bench.device, SIZE, navigator.gpu.getPreferredCanvasFormat()),
+  ];
   const targets: Target[] = [];
   for (const [key, image] of Object.entries(IMAGES)) {
     const name = `${grouped(load.count)} ${key}`;

@@ -8,12 +8,13 @@ import {
   SeparationBehavior,
   Vehicle,
 } from 'yuka';
-import { median } from '../../demos/bench/timing.ts';
-import { seededRandom } from '../support/seeded-random.ts';
-import { atLeast, atMost, type Bench, type Target } from './report.ts';
-import { time, type Runner } from './timing.ts';
+import { randomFrom } from '../load.ts';
+import { atLeast, atMost, grouped, type Bench, type Target } from '../report.ts';
+import { median, time, type Contender } from '../timing.ts';
 
 const [SIDE, MAX_SPEED, MAX_FORCE, NEIGHBORS] = [100, 4, 14, 20];
+
+type Point = Readonly<Record<'x' | 'y' | 'z', number>>;
 
 function msOf(work: () => void) {
   const start = performance.now();
@@ -22,7 +23,7 @@ function msOf(work: () => void) {
 }
 
 /** Yuka's update, at whichever size of cell suits it best. */
-function yukaMs(agents: { pos; vel }[], radius: number) {
+function yukaMs(agents: readonly { pos: Point; vel: Point }[], radius: number) {
   const times = [1, 1.5, 2].map((radii) => {
     const [manager, cells] = [new EntityManager(), Math.round((SIDE * 1.1) / (radius * radii))];
     manager.spatialIndex = new CellSpacePartitioning(SIDE * 1.1, SIDE * 1.1, SIDE * 1.1, cells, cells, cells);
@@ -33,8 +34,8 @@ function yukaMs(agents: { pos; vel }[], radius: number) {
         updateNeighborhood: true,
         neighborhoodRadius: radius,
       });
-      vehicle.position.copy(pos);
-      vehicle.velocity.copy(vel);
+      vehicle.position.set(pos.x, pos.y, pos.z);
+      vehicle.velocity.set(vel.x, vel.y, vel.z);
       for (const Rule of [SeparationBehavior, AlignmentBehavior, CohesionBehavior]) vehicle.steering.add(new Rule());
       manager.add(vehicle);
     }
@@ -47,7 +48,7 @@ function yukaMs(agents: { pos; vel }[], radius: number) {
 /** One 3D flock in both libraries: the same start, limits, three rules and radius. */
 export async function besideYuka(bench: Bench): Promise<Target[]> {
   const { device } = bench;
-  const [count, random] = [10_000, seededRandom(1)];
+  const [count, random] = [10_000, randomFrom(1)];
   const vector = (size: number) => ({
     x: (random() - 0.5) * size,
     y: (random() - 0.5) * size,
@@ -55,7 +56,7 @@ export async function besideYuka(bench: Bench): Promise<Target[]> {
   });
   const agents = Array.from({ length: count }, () => ({ pos: vector(SIDE), vel: vector(MAX_SPEED) }));
   const radius = SIDE * Math.cbrt(NEIGHBORS / count / ((4 * Math.PI) / 3));
-  const name = `Steering, ${count.toLocaleString('en-US')}`;
+  const name = `Steering, ${grouped(count)}`;
   const theirs = bench.add({ name, library: 'yuka', tickMs: yukaMs(agents, radius) });
 
   const steering = await createSteering(device);
@@ -71,7 +72,7 @@ export async function besideYuka(bench: Bench): Promise<Target[]> {
   );
   const start = await steering.snapshot();
   // Each timed batch includes reading the poses back and writing the handles, once.
-  const runner = { ticks: (ticks: number) => steering.step(ticks), reset: () => steering.restore(start) } as Runner;
+  const runner = { ticks: (ticks: number) => steering.step(ticks), reset: () => steering.restore(start) } as Contender;
   const tickMs = await time(runner, 'ticks');
 
   // The main thread's share of a frame: recording a tick, and writing every Object3D between two poses.

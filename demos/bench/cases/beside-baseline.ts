@@ -1,15 +1,13 @@
-import { baseline } from './baseline.ts';
-import { contenderFor, createScreen, loadedFlock } from './flock.ts';
-import { neighborsEach, pileUp, standardLoad, type Load } from './load.ts';
-import { atMost, type Bench, type Case, type Row, type Target } from './report.ts';
-import { inTurns, TURN } from './timing.ts';
-import { trafficOf } from './traffic.ts';
+import { baseline } from '../baseline.ts';
+import { contenderFor, createScreen, loadedFlock } from '../flock.ts';
+import { neighborsEach, pileUp, standardLoad, type Load } from '../load.ts';
+import { atMost, grouped, type Bench, type Case, type Row, type Target } from '../report.ts';
+import { inTurns, TURN } from '../timing.ts';
+import { trafficOf } from '../traffic.ts';
 
 export const SETTLE_TICKS = 600;
 const MILLION = 1_048_576;
 const BUDGET_MS = 8000;
-
-export const grouped = (count: number): string => count.toLocaleString('en-US');
 
 /** The load once it has flocked. */
 export async function settled(device: GPUDevice, load: Load): Promise<Load> {
@@ -120,7 +118,6 @@ async function sixteenMillion(bench: Bench): Promise<Target[]> {
   return [atMost(`${name}: frame, ms`, frameMs!, 6, bench.adapter === 'H100')];
 }
 
-/** The cases that need nothing but flockwork and the baseline, and so run in a page too. */
 export const FLOCK_CASES = {
   small: atCount(2000, 2),
   medium: atCount(65_536, 1.2),

@@ -1,12 +1,11 @@
 import { createSim, type Definition } from 'flockwork';
 import * as effects from 'flockwork/shaders';
-import { RAMP, withCount } from '../../demos/bench/checks.ts';
-import { createScreen } from '../../demos/bench/flock.ts';
-import { trafficOf } from '../../demos/bench/traffic.ts';
-import { HEIGHT, WIDTH } from './load.ts';
-import { runnerFor } from './ours.ts';
-import { atMost, type Bench, type Target } from './report.ts';
-import { time } from './timing.ts';
+import { RAMP, withCount } from '../checks.ts';
+import { contenderFor, createScreen } from '../flock.ts';
+import { SIZE } from '../load.ts';
+import { atMost, grouped, type Bench, type Target } from '../report.ts';
+import { time } from '../timing.ts';
+import { trafficOf } from '../traffic.ts';
 
 /** Every ready-made effect at a million agents, or at the most that it takes, drawn on an 8-bit target as on a canvas. */
 export async function everyEffect(bench: Bench): Promise<Target[]> {
@@ -16,14 +15,14 @@ export async function everyEffect(bench: Bench): Promise<Target[]> {
   for (const definition of Object.values(effects) as unknown as Definition[]) {
     const sim = await createSim(device, definition, {
       props: withCount(definition, quick ? 100_000 : 1_000_000),
-      size: [WIDTH, HEIGHT],
+      size: SIZE,
       child: definition.simulation.childTexture ? RAMP : null,
       target: { format: screen.format, texture: () => screen },
     });
     await sim.step(quick ? 10 : 300);
-    const [{ capped, count }, runner] = [await sim.stats(), await runnerFor(sim)];
+    const [{ capped, count }, runner] = [await sim.stats(), await contenderFor(sim)];
     const row = bench.add({
-      name: `${definition.name}, ${count.toLocaleString('en-US')}`,
+      name: `${definition.name}, ${grouped(count)}`,
       library: 'flockwork',
       capped,
       tickMs: await time(runner, 'ticks'),

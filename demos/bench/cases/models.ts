@@ -1,6 +1,6 @@
 import { createSim, d, flock, histogram, mean, most, part, swarm, total, type Definition } from 'flockwork';
-import { atMost, type Bench, type Target } from '../../demos/bench/report.ts';
-import { inTurns, type Contender } from '../../demos/bench/timing.ts';
+import { atMost, type Bench, type Target } from '../report.ts';
+import { inTurns, type Contender } from '../timing.ts';
 
 const BUDGET_MS = 15_000;
 const NEIGHBORS = 32;
