@@ -41,12 +41,16 @@ const WALL = `let cells = select(5.0, 14.0, input.luck.z > 0.45);
   let along = vec2f(-across.y, across.x) * (fract(input.luck.z * 64.0) - 0.5);
   let toWall = across * dot(first + second, across) * (0.49 - 0.4 * pow(input.luck.w, 8.0));
   let wall = (at + toWall + 0.3 * along) / cells;`;
-const onWall = (name: string, result: string): Force =>
-  part({ name, inputs: { aspect, luck, shift: random('web', { sharedBy: 0 }) }, force: `${WALL} return ${result};` });
-const pos = onWall('vein', 'wall + 0.014 * vec2f(wave(wall.y * 4.3 + wall.x), wave(wall.x * 3.7 - wall.y))');
+const inputs = { aspect, luck, shift: random('web', { sharedBy: 0 }), web: prop('web'), lot: random('on the web') };
+const placed = (name: string, onWall: string, scattered: string): Force =>
+  part({ name, inputs, force: `${WALL} return select(${scattered}, ${onWall}, input.lot < input.web);` });
+const WAVY = 'wall + 0.014 * vec2f(wave(wall.y * 4.3 + wall.x), wave(wall.x * 3.7 - wall.y))';
+const pos = placed('vein', WAVY, 'at / cells');
+const ANY_WAY = 'vec2f(wave(input.luck.w + 0.25), wave(input.luck.w)) * agent.maxSpeed';
+const vel = placed('heading', 'unit(along) * agent.maxSpeed', ANY_WAY);
 
-const own = spec.numbersFrom({ level: scent.level, luck, time, aspect, fade: prop('fade') });
-const HEAT = '(level / 8.0 + select(0.9, 0.25, luck.z > 0.45 || luck.w > 0.72) * exp(-fade * time))';
+const own = spec.numbersFrom({ level: scent.level, luck, time, aspect, fade: prop('fade'), web: prop('web') });
+const HEAT = '(level / 8.0 + select(0.9, 0.25, luck.z > 0.45 || luck.w > 0.72) * exp(-fade * time) * web)';
 const brightness = own('light', `(0.04 + 0.7 * saturate(${HEAT})) * min(aspect, 2.0)`);
 const cells = arrows({ shape: 'streak', colors, colorBy: own('heat', HEAT), brightness });
 
@@ -65,12 +69,13 @@ export const SlimeMould = swarm({
     thin: spec.color('Thin', '#7440ee', 'The colour of a faint vein.'),
     thick: spec.color('Thick', '#ffb02e', 'The colour of a strong one.'),
     glow: spec.slider('Glow', 1, [0, 3], 'The strength of the halo round strong veins.'),
+    web: spec.share('First web', 1, 'The share of cells that start on a coarse network. It shows at the next start.'),
     seed: spec.seed,
   },
   edges: 'wrap',
   maxSpeed: 0.14,
   cruiseFloor: 1,
-  spawn: { pos, vel: onWall('heading', 'unit(along) * agent.maxSpeed') },
+  spawn: { pos, vel },
   steer: [follow, deposit(scent, { rate })],
   look: look({ layers: [cells], post: [bloom({ strength: prop('glow'), radius: 0.03, threshold: 0.15 })] }),
 });

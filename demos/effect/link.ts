@@ -6,6 +6,9 @@ import { EXHIBITS, NIGHT, type Exhibit, type Props, type Scene } from './presets
 /** Links that people have shared must keep opening: to change what a link means, add a version. */
 const VERSION = '1';
 
+/** Props that an effect has gained, at the values that give what it showed before. A link that lacks them is that old. */
+const GAINED: Readonly<Record<string, Props>> = { SlimeMould: { glow: 0, web: 0 } };
+
 /** The props that have a control. The rest can name a URL to fetch or code to run, so no link may set them. */
 export function shownKeys({ props }: Definition): string[] {
   return Object.keys(props).filter((key) => props[key]!.ui);
@@ -85,12 +88,12 @@ export interface Opened {
 /** Whatever is good in a link is kept. One with nothing but `effect` opens on the first preset. */
 export function readLink(search: string): Opened {
   const query = new URLSearchParams(search);
-  const [version = VERSION, name, color] = ['v', 'effect', 'background'].map((key) => takeFrom(query, key));
+  const [version, name, color] = ['v', 'effect', 'background'].map((key) => takeFrom(query, key));
   const found = EXHIBITS.find(({ definition }) => definition.name.toLowerCase() === name?.toLowerCase());
   const exhibit = found ?? EXHIBITS[0]!;
   const opening = Object.values(exhibit.presets)[0]!;
   const refuse = (problem: string): Opened => ({ exhibit, scene: opening, problems: [problem] });
-  if (version !== VERSION)
+  if (version !== undefined && version !== VERSION)
     return refuse(
       `This link has version "${version}", and this gallery reads version ${VERSION}. Open it in a newer one.`,
     );
@@ -103,7 +106,10 @@ export function readLink(search: string): Opened {
   if (texts.length === 0 && color === undefined) return { exhibit, scene: opening, problems: [] };
 
   const problems: string[] = [];
-  const props: Props = { ...parseProps(definition, texts, ({ message }) => problems.push(message)) };
+  const props: Props = {
+    ...(version && GAINED[definition.name]),
+    ...parseProps(definition, texts, ({ message }) => problems.push(message)),
+  };
   for (const key of Object.keys(props).filter((each) => !shownKeys(definition).includes(each))) {
     problems.push(`A link cannot set "${key}". Set it in your own code.`);
     delete props[key];

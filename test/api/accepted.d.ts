@@ -3066,6 +3066,7 @@ declare const SlimeMould: Definition<SwarmProps<{
 declare function smoothRandom(stream: string, rate: Tunable): Value<d.v2f>;
 declare const Snow: Definition<SwarmProps<{
     readonly count: PropSpec<number>;
+    readonly web: PropSpec<number>;
     readonly size: PropSpec<number>;
     readonly speed: PropSpec<number>;
     readonly wind: PropSpec<number>;

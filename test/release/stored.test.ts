@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import * as effects from 'flockwork/shaders';
 import { expect, test } from 'vitest';
 import { readLink } from '../../demos/effect/link.ts';
-import { device } from '../support/gpu.ts';
+import { device, start } from '../support/gpu.ts';
 import { sum } from '../support/numbers.ts';
 import { describeEffects } from './definitions.ts';
 import { CASES, FOLDER, readStored, snapshotOf } from './stored-cases.ts';
@@ -67,3 +67,18 @@ test.each(links.map((line) => JSON.parse(line)))(
     expect(readLink(link)).toMatchObject({ exhibit: { definition: { name: effect } }, scene, problems: [] });
   },
 );
+
+test('the stored link to SlimeMould starts scattered and has no halo, as it did', async () => {
+  const { scene } = readLink(links.map((line) => JSON.parse(line)).find(({ effect }) => effect === 'SlimeMould').link);
+  expect(scene.props.glow).toBe(0);
+  // For cells placed at random, the variance of the number in a square equals its mean.
+  async function clumping(props: object) {
+    const { pos } = await (await start(effects.SlimeMould, { props: { ...props, count: 8000 } })).read();
+    const squares = Array<number>(800).fill(0);
+    for (let at = 0; at < pos.length; at += 2)
+      squares[Math.floor(pos[at + 1]! * 20) * 40 + Math.floor(pos[at]! * 20)]++;
+    return sum(squares.slice(0, 800).map((count) => (count - 10) ** 2)) / 8000;
+  }
+  expect(await clumping(scene.props)).toBeCloseTo(1, 0.5);
+  expect(await clumping(readLink('?effect=SlimeMould&count=8000').scene.props)).toBeGreaterThan(2);
+});
