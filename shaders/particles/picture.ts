@@ -9,7 +9,7 @@ const { transform, load } = shapesProp();
 export const picture: PropSpec<Picture> = {
   default: null,
   transform: (source) => (source ? transform!(source) : undefined),
-  load: (checked) => checked && load!(checked),
+  load: (checked, context) => checked && load!(checked, context),
   compileTimeWhen: (from, to) => !from !== !to,
   variants: ['picture.svg'],
   description: 'A logo or a photo, to form in its own colours.',

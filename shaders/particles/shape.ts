@@ -7,6 +7,7 @@ import {
   type d,
   type FlatShape,
   type ImageSource,
+  type LoadContext,
   type Outline,
   type PropSpec,
   type RawImage,
@@ -95,11 +96,11 @@ function toShape(given: ParticleShape | string): Shape {
   return shape as Shape;
 }
 
-function load(shape: Shape | undefined): Promise<Shape> | undefined {
+function load(shape: Shape | undefined, context?: LoadContext): Promise<Shape> | undefined {
   if (shape?.type !== 'text' && shape?.type !== 'image') return undefined;
   const outline =
     shape.type === 'text'
-      ? textOutline(shape.text, { ...MASK_BOX, font: shape.font })
+      ? textOutline(shape.text, { ...MASK_BOX, font: shape.font, canvas: context?.canvas })
       : imageOutline(shape.source, MASK_BOX);
   return outline.then((loaded) => ({ ...shape, outline: loaded }));
 }

@@ -17,6 +17,12 @@ export interface PropUi {
   readonly group?: string;
 }
 
+/** What a prop's `load` can know of where its simulation is shown. */
+export interface LoadContext {
+  /** Its canvas, if that is in a page. */
+  readonly canvas?: HTMLCanvasElement | undefined;
+}
+
 /** One prop. `min`, `max`, `integer` and `choices` are enforced, unlike the hints in `ui`. */
 export interface PropSpec<Value> extends Bounds {
   readonly default: Value;
@@ -28,7 +34,7 @@ export interface PropSpec<Value> extends Bounds {
    * Slow work on the transformed value, such as decoding an image; or undefined if there is none. The
    * change lands once it is done, and `getCpuValue` then gives its result. `bake` may run before that.
    */
-  readonly load?: (transformed: never) => Promise<unknown> | undefined;
+  readonly load?: (transformed: never, context?: LoadContext) => Promise<unknown> | undefined;
   /** A change bakes the simulation again. The agents carry on. */
   readonly compileTime?: boolean;
   /** Like `compileTime`, for only the changes that it returns true for. */
@@ -58,7 +64,7 @@ export interface PropContext {
 /** A transformed value. `loading` is unset until its `load` is called, and null once there is nothing to wait for. */
 interface Runtime {
   value: unknown;
-  loading?: Promise<void> | null;
+  loading?: Promise<unknown> | null;
 }
 
 /** Checked props: as the user gave them, and after their transforms. Immutable. */
@@ -105,17 +111,17 @@ export class PropValues {
   }
 
   /** Starts each prop's `load`, once. Gives undefined if there is nothing to wait for. */
-  load(): Promise<unknown> | undefined {
-    const waits: Promise<void>[] = [];
+  load(context: LoadContext): Promise<unknown> | undefined {
+    const waits: Promise<unknown>[] = [];
     for (const [key, runtime] of this.#runtime) {
       if (runtime.loading === undefined) {
-        const done = (value: unknown): void => void Object.assign(runtime, { value, loading: null });
+        const done = (value: unknown): Runtime => Object.assign(runtime, { value, loading: null });
         const failed = (cause: unknown): never => refuse(`${this.owner}'s prop "${key}"`, cause);
-        runtime.loading = this.specs[key]!.load?.(runtime.value as never)?.then(done, failed) ?? null;
+        runtime.loading = this.specs[key]!.load?.(runtime.value as never, context)?.then(done, failed) ?? null;
       }
       if (runtime.loading) waits.push(runtime.loading);
     }
-    return waits.length > 0 ? Promise.all(waits) : undefined;
+    return waits[0] && Promise.all(waits);
   }
 
   /** Whether a prop has a `load` that has not finished, or not begun. */
@@ -173,7 +179,8 @@ function checkLike(what: string, value: unknown, model: unknown): void {
 }
 
 function refuse(what: string, cause: unknown): never {
-  throw new TypeError(`${what}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
+  // An error from a frame is no instance of this window's `Error`.
+  throw new TypeError(`${what}: ${(cause as Error | undefined)?.message ?? (cause as string)}`, { cause });
 }
 
 /** Reads numeric props. `fallback` stands in for one that is missing or not a number. */

@@ -156,7 +156,7 @@ export function createControls(engine: Engine, simulation: Simulation): Controls
     const { props, program } = wanted;
     const [width, height] = engine.requested.size;
     const compiled = program?.compile(count, engine.draws ? width * height : undefined, engine.format);
-    await Promise.all([props.load(), extrasFor(wanted), compiled]);
+    await Promise.all([props.load(settings), extrasFor(wanted), compiled]);
     if (!program || controls.destroyed) return;
     const memory = engine.memoryFor(program, count);
     const reserved = await store.reserve(memory.buffers, memory);
@@ -195,7 +195,7 @@ export function createControls(engine: Engine, simulation: Simulation): Controls
       // What this change was built on may have failed, or have been replaced by a restore.
       const wanted = (present.props === base.props && planned) || configure(present, changes);
       if (wanted.fetching) return wanted.fetching.then(() => ((planned = undefined), apply()));
-      const loading = wanted.props.load() ?? extrasFor(wanted);
+      const loading = wanted.props.load(settings) ?? extrasFor(wanted);
       const grows = countOf(wanted) > Math.max(engine.capacity, countOf(present));
       if (wanted.program === present.program && !grows && !loading) return engine.request(wanted);
       const interrupted = new Promise<true>((resolve) => (interrupt = () => resolve(true)));

@@ -329,6 +329,7 @@ export declare namespace flockwork_std {
         type Layout,
         leader,
         limit,
+        type LoadContext,
         makeBallCloudInit,
         makeClusterFormationInit,
         makeCpuValueGetter,
@@ -1098,7 +1099,7 @@ declare const Confetti: Definition<SwarmProps<{
         readonly default: number;
         readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, number>>>;
         readonly transform?: (value: number) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
+        readonly load?: (transformed: never, context?: LoadContext) => Promise<unknown> | undefined;
         readonly compileTime?: boolean;
         readonly compileTimeWhen?: (previous: number, next: number) => boolean;
         readonly variants?: readonly number[];
@@ -1268,7 +1269,7 @@ declare const Ecosystem: Definition<SwarmProps<{
         readonly default: number;
         readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, number>>>;
         readonly transform?: (value: number) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
+        readonly load?: (transformed: never, context?: LoadContext) => Promise<unknown> | undefined;
         readonly compileTime?: boolean;
         readonly compileTimeWhen?: (previous: number, next: number) => boolean;
         readonly variants?: readonly number[];
@@ -1890,6 +1891,9 @@ interface LinksOptions extends TintOptions, StrokeOptions {
     readonly kind?: string;
     readonly pointerRadius?: Tunable;
 }
+interface LoadContext {
+    readonly canvas?: HTMLCanvasElement | undefined;
+}
 type Located = Place | {
     readonly position: Place;
 } | SteeringAgent;
@@ -1955,7 +1959,7 @@ declare const Morph: Definition<SwarmProps<{
         readonly integer?: boolean | undefined;
         readonly default: number;
         readonly transform?: (value: number) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
+        readonly load?: (transformed: never, context?: LoadContext) => Promise<unknown> | undefined;
         readonly compileTime?: boolean;
         readonly compileTimeWhen?: (previous: number, next: number) => boolean;
         readonly variants?: readonly number[];
@@ -1973,7 +1977,7 @@ declare const Morph: Definition<SwarmProps<{
         readonly default: readonly Shape[] | Shape | null;
         readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, NoInfer<readonly Shape[] | Shape | null>>>>;
         readonly transform?: (value: NoInfer<readonly Shape[] | Shape | null>) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
+        readonly load?: (transformed: never, context?: LoadContext) => Promise<unknown> | undefined;
         readonly compileTime?: boolean;
         readonly compileTimeWhen?: (previous: NoInfer<readonly Shape[] | Shape | null>, next: NoInfer<readonly Shape[] | Shape | null>) => boolean;
         readonly variants?: readonly NoInfer<readonly Shape[] | Shape | null>[];
@@ -1988,7 +1992,7 @@ declare const Morph: Definition<SwarmProps<{
         readonly default: string;
         readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, string>>>;
         readonly transform?: (value: string) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
+        readonly load?: (transformed: never, context?: LoadContext) => Promise<unknown> | undefined;
         readonly compileTime?: boolean;
         readonly compileTimeWhen?: (previous: string, next: string) => boolean;
         readonly variants?: readonly string[];
@@ -2006,7 +2010,7 @@ declare const Morph: Definition<SwarmProps<{
         readonly default: readonly Shape[] | Shape | null;
         readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, NoInfer<readonly Shape[] | Shape | null>>>>;
         readonly transform?: (value: NoInfer<readonly Shape[] | Shape | null>) => unknown;
-        readonly load?: (transformed: never) => Promise<unknown> | undefined;
+        readonly load?: (transformed: never, context?: LoadContext) => Promise<unknown> | undefined;
         readonly compileTime?: boolean;
         readonly compileTimeWhen?: (previous: NoInfer<readonly Shape[] | Shape | null>, next: NoInfer<readonly Shape[] | Shape | null>) => boolean;
         readonly variants?: readonly NoInfer<readonly Shape[] | Shape | null>[];
@@ -2072,7 +2076,7 @@ declare const Murmuration: Definition<Values<{
         integer?: boolean | undefined;
         default: number;
         transform?: (value: number) => unknown;
-        load?: (transformed: never) => Promise<unknown> | undefined;
+        load?: (transformed: never, context?: LoadContext) => Promise<unknown> | undefined;
         compileTime?: boolean;
         compileTimeWhen?: (previous: number, next: number) => boolean;
         variants?: readonly number[];
@@ -2377,7 +2381,7 @@ declare const ParticleField: Definition<Values<{
         default: number;
         defaultByGpu?: Readonly<Partial<Record<GpuClass, number>>>;
         transform?: (value: number) => unknown;
-        load?: (transformed: never) => Promise<unknown> | undefined;
+        load?: (transformed: never, context?: LoadContext) => Promise<unknown> | undefined;
         compileTime?: boolean;
         compileTimeWhen?: (previous: number, next: number) => boolean;
         variants?: readonly number[];
@@ -2647,7 +2651,7 @@ interface PropSpec<Value> extends Bounds {
     readonly default: Value;
     readonly defaultByGpu?: Readonly<Partial<Record<GpuClass, NoInfer<Value>>>>;
     readonly transform?: (value: NoInfer<Value>) => unknown;
-    readonly load?: (transformed: never) => Promise<unknown> | undefined;
+    readonly load?: (transformed: never, context?: LoadContext) => Promise<unknown> | undefined;
     readonly compileTime?: boolean;
     readonly compileTimeWhen?: (previous: NoInfer<Value>, next: NoInfer<Value>) => boolean;
     readonly variants?: readonly NoInfer<Value>[];
@@ -2763,6 +2767,7 @@ declare function relief_4(layout: Layout, options?: ReliefRenderOptions): Render
 interface ReliefLookOptions extends Pick<BodyOptions, 'shape'> {
     readonly size?: Tunable;
     readonly depthShading?: Tunable;
+    readonly fit?: 'contain' | 'cover';
 }
 interface ReliefOptions extends Partial<Pick<IntegratorOptions, 'name' | 'forces' | 'maxSpeed' | 'store'>> {
     readonly channel?: Channel_2;
@@ -3061,12 +3066,12 @@ declare const SlimeMould: Definition<SwarmProps<{
     readonly thin: PropSpec<string>;
     readonly thick: PropSpec<string>;
     readonly glow: PropSpec<number>;
+    readonly web: PropSpec<number>;
     readonly seed: PropSpec<number>;
 }>>;
 declare function smoothRandom(stream: string, rate: Tunable): Value<d.v2f>;
 declare const Snow: Definition<SwarmProps<{
     readonly count: PropSpec<number>;
-    readonly web: PropSpec<number>;
     readonly size: PropSpec<number>;
     readonly speed: PropSpec<number>;
     readonly wind: PropSpec<number>;
@@ -3126,7 +3131,7 @@ declare const specs: {
         default: number;
         defaultByGpu?: Readonly<Partial<Record<GpuClass, number>>>;
         transform?: (value: number) => unknown;
-        load?: (transformed: never) => Promise<unknown> | undefined;
+        load?: (transformed: never, context?: LoadContext) => Promise<unknown> | undefined;
         compileTime?: boolean;
         compileTimeWhen?: (previous: number, next: number) => boolean;
         variants?: readonly number[];
@@ -3321,6 +3326,7 @@ declare function terrain(ground: Ground | never, options?: ClearanceOptions): Fo
 type Test = TreeNode | Tunable;
 declare function textOutline(text: string, options?: OutlineFit & {
     readonly font?: string | undefined;
+    readonly canvas?: HTMLCanvasElement | undefined;
 }): Promise<Outline>;
 declare function textProp(words?: string, options?: {
     readonly font?: string;

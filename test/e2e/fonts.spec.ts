@@ -101,3 +101,56 @@ for (const form of ['Particles', 'a formation'])
     await expect.poll(height).toBeLessThan(0.3);
     expect(await errorsOf(page)).toEqual([]);
   });
+
+const inFrame = (css: string) => `<!doctype html><html dir="rtl"><style>${css}</style><body style="--face: Inner">`;
+
+/** Adds a frame that has the page's origin, and names its document `inner`. */
+const addFrame = (page: Page, css: string) =>
+  page.evaluate(async (srcdoc) => {
+    const frame = document.body.appendChild(Object.assign(document.createElement('iframe'), { srcdoc }));
+    await new Promise((resolve) => frame.addEventListener('load', resolve));
+    window.inner = frame.contentDocument;
+  }, inFrame(css));
+
+for (const form of ['Particles', 'a formation', 'a prop of a formation'])
+  test(`text in ${form} starts in the font of the frame that its canvas is in`, async ({ page }) => {
+    await page.emulateMedia({ reducedMotion: 'reduce' });
+    await addFrame(page, face('Inner', 'icons'));
+    const [height, tick] = await page.evaluate(
+      async ([text, form]) => {
+        const words = { text, font: 'var(--face, serif)' };
+        const formed = (shape, props) => swarm({ count: 500, maxSpeed: 3, props, steer: [formation(shape)] });
+        const [definition, props] = {
+          Particles: [shaders.Particles, { count: 500, shape: { type: 'text', ...words } }],
+          'a formation': [formed(words, {}), {}],
+          'a prop of a formation': [formed(prop('words'), { words: shapesProp(words) }), {}],
+        }[form];
+        const view = mount(inner.body.appendChild(canvas), definition, { props });
+        await view.ready;
+        const [{ pos, count }, { tick }] = await Promise.all([view.sim.read(), view.sim.stats()]);
+        const ys = pos.filter((_, at) => at % (pos.length / count) === 1);
+        return [Math.max(...ys) - Math.min(...ys), tick];
+      },
+      [DASH, form],
+    );
+    expect(tick).toBeGreaterThanOrEqual(120);
+    expect(height).toBeLessThan(0.3);
+  });
+
+test('an outline follows its canvas into a frame, with its direction and late fonts, and out again', async ({
+  page,
+}) => {
+  await addFrame(page, '');
+  await page.evaluate(async (text) => {
+    window.outline = await textOutline(text, { font: 'Late, serif', size: 64, canvas });
+    window.asked = await textOutline('I.', { size: 64, canvas });
+    window.before = asked.distances.join();
+    inner.body.append(canvas);
+  }, DASH);
+  const looks = () => page.evaluate(() => ({ dash: isDash(outline), turned: asked.distances.join() !== before }));
+  await expect.poll(looks).toEqual({ dash: false, turned: true });
+  await page.frames()[1]!.addStyleTag({ content: face('Late', 'icons') });
+  await expect.poll(looks).toEqual({ dash: true, turned: true });
+  await page.evaluate(() => document.querySelector('iframe').remove());
+  await expect.poll(looks).toEqual({ dash: false, turned: false });
+});

@@ -39,11 +39,15 @@ export async function decode(source: ImageSource): Promise<Decoded> {
   return { drawable: source, scalable: false };
 }
 
-export function context2d(width: number, height: number): OffscreenCanvasRenderingContext2D {
+export function context2d(
+  width: number,
+  height: number,
+  scope: typeof globalThis = globalThis,
+): OffscreenCanvasRenderingContext2D {
   if (typeof OffscreenCanvas === 'undefined') {
     throw new Error('Drawing text and images needs a browser. Elsewhere, give the pixels as { width, height, data }.');
   }
-  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
+  const context = new scope.OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
   context.imageSmoothingQuality = 'high';
   return context;
 }

@@ -19,6 +19,7 @@ export function formationDriver({ inputs }: DriverContext, { input, sources }: C
     'agents.first',
     ...sources.flatMap((source) => ('prop' in source ? [`prop.${source.prop}` as const] : [])),
   ]);
+  const place = { canvas: inputs.get<HTMLCanvasElement | undefined>('canvas') };
   let loaded: readonly LoadedShapes[] = [];
   let latest: LoadedShapes['figures'] = [];
   let figures: readonly Figure[] = [];
@@ -35,9 +36,11 @@ export function formationDriver({ inputs }: DriverContext, { input, sources }: C
   }
 
   return {
-    ready: Promise.all(sources.map((source) => loadShapes('shapes' in source ? source.shapes : []))).then((all) => {
-      [loaded, table] = [all, undefined];
-    }),
+    ready: Promise.all(sources.map((source) => loadShapes('shapes' in source ? source.shapes : [], place))).then(
+      (all) => {
+        [loaded, table] = [all, undefined];
+      },
+    ),
     run() {
       if (changes.update() || !table || figures.some(isStale)) {
         table = undefined;

@@ -3,6 +3,7 @@ import { warnOnce } from '../../common/warn.ts';
 import { isMarkup, type ImageSource } from '../../common/image/decode.ts';
 import { checkRawImage, isRawImage, type RawImage } from '../../common/image/raster.ts';
 import { isPlain } from '../../common/json.ts';
+import type { LoadContext } from '../../common/props.ts';
 import { checkText, followText, USUAL_FONT } from '../../parts/shapes/fonts.ts';
 import { imagePixels, textPixels } from '../../parts/shapes/mask.ts';
 import { pictureFigure } from './picture.driver.ts';
@@ -94,9 +95,9 @@ function checkString(text: string): CheckedShape {
 }
 
 /** It never rejects: a shape that fails is reported, and a cloud takes its place. */
-export async function loadShapes(shapes: readonly CheckedShape[]): Promise<LoadedShapes> {
+export async function loadShapes(shapes: readonly CheckedShape[], place?: LoadContext): Promise<LoadedShapes> {
   const figures = shapes.map((shape) =>
-    figureOf(shape).catch((error: unknown) => {
+    figureOf(shape, place?.canvas).catch((error: unknown) => {
       const given = 'text' in shape ? shape.text : 'image' in shape ? shape.image : undefined;
       const name = typeof given === 'string' && !isMarkup(given) ? `the shape ${show(given)}` : 'one of its shapes';
       warnOnce(`A formation shows a cloud in place of ${name}. ${(error as Error).message}`);
@@ -108,9 +109,9 @@ export async function loadShapes(shapes: readonly CheckedShape[]): Promise<Loade
 
 const always = (figure: Figure) => (): Figure => figure;
 
-async function figureOf(shape: CheckedShape): Promise<() => Figure> {
+async function figureOf(shape: CheckedShape, canvas: HTMLCanvasElement | undefined): Promise<() => Figure> {
   if ('points' in shape) return always(listFigure(shape.points, shape.colors));
   if ('surface' in shape) return always(surfaceFigure(shape.surface));
   if ('image' in shape) return always(pictureFigure(await imagePixels(shape.image), false));
-  return followText(shape.text, shape.font, (style) => pictureFigure(textPixels(shape.text, style), true));
+  return followText(shape.text, shape.font, canvas, (pen) => pictureFigure(textPixels(shape.text, pen), true));
 }

@@ -8,7 +8,7 @@ export type { Definition, PropsOf } from '../../runtime/definition.ts';
 export { readAgentFrame, type AgentFrame, type FrameParams } from '../../common/frame.ts';
 export type { Kernel } from '../../compiler/kernel.ts';
 export type { Layout } from '../../compiler/layout.ts';
-export { makeCpuValueGetter, type PropSpec, type PropUi } from '../../common/props.ts';
+export { makeCpuValueGetter, type LoadContext, type PropSpec, type PropUi } from '../../common/props.ts';
 export { resolveRenderRes, SIZE_REF_RES } from '../../common/tier.ts';
 export {
   colorSpaceOptions,

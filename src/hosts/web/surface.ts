@@ -85,8 +85,10 @@ export function pageSurface(canvas: HTMLCanvasElement, listener: SurfaceListener
     motion.addEventListener('change', changed, { signal });
     page.addEventListener('visibilitychange', changed, { signal });
     page.fonts.addEventListener('loadingdone', listener.fontsLoaded, { signal });
-    if (listener.usesPointer) pointer.listen(signal);
-    if (listener.usesPointer) page.addEventListener('click', clickOver, { signal, passive: true, capture: true });
+    if (listener.usesPointer) {
+      pointer.listen(signal);
+      page.addEventListener('click', clickOver, { signal, passive: true, capture: true });
+    }
     watchCanvasSize(canvas, signal, (size) => {
       surface.size = size;
       changed();

@@ -1,6 +1,6 @@
 import { context2d, decode, readingPixels, sizeOf, type ImageSource } from '../../common/image/decode.ts';
 import { checkRawImage, isRawImage, type RawImage } from '../../common/image/raster.ts';
-import type { TextStyle } from './fonts.ts';
+import type { Pen } from './fonts.ts';
 
 /** How much of each pixel is inside a shape, from 0 to 1. */
 export interface Mask {
@@ -13,8 +13,8 @@ export interface Mask {
 const SIDE = 1024;
 
 /** Lines of text in black, centred, in the fonts that have loaded so far. */
-export function textPixels(text: string, style: TextStyle): RawImage {
-  const ruler = Object.assign(context2d(1, 1), style);
+export function textPixels(text: string, pen: Pen): RawImage {
+  const ruler = pen(1, 1);
   const lines = text.split(/\r?\n/);
   const measures = lines.map((line) => ruler.measureText(line));
   const lineHeight = measures[0]!.fontBoundingBoxAscent + measures[0]!.fontBoundingBoxDescent;
@@ -23,9 +23,9 @@ export function textPixels(text: string, style: TextStyle): RawImage {
     (lines.length + 1) * lineHeight,
   ];
   const scale = SIDE / Math.max(width, height);
-  const context = context2d(Math.ceil(width * scale), Math.ceil(height * scale));
+  const context = pen(Math.ceil(width * scale), Math.ceil(height * scale));
   context.scale(scale, scale);
-  Object.assign(context, { ...style, textAlign: 'center', textBaseline: 'middle' });
+  Object.assign(context, { textAlign: 'center', textBaseline: 'middle' });
   lines.forEach((line, index) => context.fillText(line, width / 2, (index + 1) * lineHeight));
   return context.getImageData(0, 0, context.canvas.width, context.canvas.height);
 }

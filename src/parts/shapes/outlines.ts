@@ -15,15 +15,16 @@ export interface OutlineFit {
 
 /**
  * The outline of some text, which may have several lines. `font` is a CSS font, whose size is ignored. It needs a browser.
- * The outline follows the page's fonts and language, so read its members in each frame.
+ * The outline follows the page's fonts and language, so read its members in each frame. If `canvas` is given, that page is
+ * the document that it is in, such as a frame's.
  */
 export async function textOutline(
   text: string,
-  options: OutlineFit & { readonly font?: string | undefined } = {},
+  options: OutlineFit & { readonly font?: string | undefined; readonly canvas?: HTMLCanvasElement | undefined } = {},
 ): Promise<Outline> {
-  const { font = USUAL_FONT } = options;
+  const { font = USUAL_FONT, canvas } = options;
   checkText(text, font);
-  const latest = await followText(text, font, (style) => fitted(textPixels(text, style), options));
+  const latest = await followText(text, font, canvas, (pen) => fitted(textPixels(text, pen), options));
   return {
     get distances() {
       return latest().distances;
