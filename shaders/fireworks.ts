@@ -32,13 +32,15 @@ const [vel, rocket] = [moving('flight', FLIGHT), { kind: 'rocket', columns: { sh
 const at = [plain('launch', '(0.18 + 0.64 * fract(sweep + 0.7)) * aspect'), 1];
 const launch = { ...rocket, at, direction: [0, -1], spread: 0.175, speed: [0.9, 1.5], lifetime: [0.8, 1.2] } as const;
 const burst = computed([prop('stars')], (stars) => 24 * Math.round(stars));
-const FADING = 'saturate(2.9 - 1.1 * age - 0.8 * luck) * pow(pace, 1.5) * mix(1.0, 2.0 * flicker, saturate(age - 1.0))';
-const [FIT, CORE] = ['min(0.4 + 0.5 * aspect, 1.0)', 'agent.id % 24u == 23u && agent.kind == 0u'];
+const FADING = 'saturate(2.9 - 1.1 * age - 0.8 * luck) * pace * mix(1.0, 2.0 * flicker, saturate(age - 1.0))';
+const [FIT, CORE] = ['min(0.55 + 0.4 * aspect, 1.0)', 'agent.id % 24u == 23u && agent.kind == 0u'];
+/** A core is thinner than its tail, or it would cut a hole in the star on a white page. */
+const TAIL = `select(0.0021 + 0.0031 * pace, 0.0026, ${CORE})`;
 const HUE = 'select(floor(fract(shell + 0.4 * f32(star % 4.0 == 0.0)) * 5.0), 1.0, agent.kind == 1u)';
 const sparks = {
   colors: [...spec.PALETTE, '#fff4d6'],
   colorBy: own('hue', `select(${HUE} / 5.0, 1.0, ${CORE})`),
-  radius: own('radius', `select(0.0014 + 0.0027 * pace, 0.0095, agent.id % 24u + agent.kind == 0u) * ${FIT}`),
+  radius: own('radius', `select(${TAIL}, 0.0095, agent.id % 24u + agent.kind == 0u) * ${FIT}`),
   stretch: own('stretch', '1.0 + length(agent.vel) * select(22.0 * age * trails / pace, 45.0, agent.kind == 1u)'),
   opacity: own('light', `select(${FADING}, 1.0, agent.kind == 1u)`),
 };
@@ -51,11 +53,11 @@ const specs = {
   size: spec.slider('Size', 1, [0.3, 2], 'How far a shell spreads.'),
   trails: spec.share('Trails', 0.85, "The share of a star's path that its tail covers."),
   droop: spec.slider('Droop', 0.06, [0, 0.3], 'How fast spent stars fall, in canvas heights a second.'),
-  glow: spec.slider('Glow', 1.5, [0, 4], 'The strength of the halo.'),
+  glow: spec.slider('Glow', 1.2, [0, 4], 'The strength of the halo.'),
   blend: spec.baked(
     spec.choice('Blend', 'over', ['over', 'add'], '`add` burns whiter, and so suits only a dark page.'),
   ),
-  ...spec.palette(['#ff1447', '#ff8000', '#00b068', '#0f74ff', '#a126ff']),
+  ...spec.palette(['#e8002f', '#ee5a00', '#008f52', '#0a55f0', '#8c10f0']),
   seed: spec.seed,
 };
 

@@ -196,7 +196,15 @@ export const EXHIBITS: readonly Exhibit[] = [
   }),
   exhibit(shaders.Snow, {
     Night: { colorA: '#ffffff', colorB: '#b9d3fa', background: '#101c36' },
-    Blizzard: { count: 12_000, size: 0.6, speed: 2.2, wind: 3.5, swirl: 1.4, colorA: '#ffffff', background: '#2b3a55' },
+    Blizzard: {
+      count: 12_000,
+      size: 0.6,
+      speed: 2.2,
+      wind: 3.5,
+      swirl: 1.4,
+      ...palette('#ffffff', '#8fb3ec'),
+      background: '#2b3a55',
+    },
     Paper: { count: 1200, size: 1.3, speed: 0.6, colorA: '#8fb6ee', colorB: '#2f62b8', background: PAPER },
   }),
   exhibit(shaders.SlimeMould, {

@@ -23,7 +23,7 @@ export interface Scene extends Run {
   /** Ticks that are run and drawn after the others, with props under which the agents ignore each other. */
   readonly trails?: Run & { readonly props: object };
   /** Changes of props for a second picture, on a light page. */
-  readonly light?: object | undefined;
+  readonly light?: object;
 }
 
 const WIDE: Scene['size'] = [640, 360];
@@ -33,10 +33,6 @@ const LANDSCAPE = readFileSync(new URL('../../demos/landscape.svg', import.meta.
 const LOGO = `<svg viewBox="0 0 120 60" fill="none" stroke="black" stroke-linecap="round" stroke-linejoin="round">
   <path stroke-width="9" d="M8 40Q26 20 42 50Q52 18 78 22" /><path stroke-width="6" d="M72 46Q84 34 93 52Q99 34 114 36M80 9Q91 1 98 15Q104 3 115 6" /></svg>`;
 const INK = { colorA: '#27408b', colorB: '#e0245e' };
-
-/** A wide scene on both pages, and a tall one on the dark page alone, for effects that are slow to draw in software. */
-const threeViews: typeof wideAndTall = (prefix, scene) =>
-  wideAndTall(prefix, scene).map((each, index) => ({ ...each, light: index === 0 ? each.light : undefined }));
 
 /** A wide scene and a tall one. `tall` holds the props that differ, and `saved` gives each a committed state. */
 function wideAndTall(
@@ -156,17 +152,17 @@ export const SCENES: readonly Scene[] = [
     light: INK,
     tall: { count: 1200, size: 1.3 },
   }),
-  ...threeViews('confetti', { effect: 'Confetti', ticks: 20, props: {}, light: {} }),
-  ...threeViews('fireworks', { effect: 'Fireworks', ticks: 6, props: {}, light: {} }),
-  ...threeViews('snow', { effect: 'Snow', ticks: 10, props: { size: 1.3 }, light: {} }),
-  ...threeViews('morph', {
+  ...wideAndTall('confetti', { effect: 'Confetti', ticks: 20, props: {}, light: {} }),
+  ...wideAndTall('fireworks', { effect: 'Fireworks', ticks: 6, props: {}, light: {} }),
+  ...wideAndTall('snow', { effect: 'Snow', ticks: 10, props: { size: 1.3 }, light: {} }),
+  ...wideAndTall('morph', {
     effect: 'Morph',
     ticks: 0,
     props: { count: 7000, picture: LANDSCAPE, progress: 0 },
     light: {},
     tall: { progress: 1 / 3 },
   }),
-  ...threeViews('slime', {
+  ...wideAndTall('slime', {
     effect: 'SlimeMould',
     ticks: 0,
     props: { count: 60_000 },
