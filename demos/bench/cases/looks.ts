@@ -46,6 +46,7 @@ async function threeSprites(
   const rows = new Float32Array(count * 4).map((_, at) => (at & 2 ? vel : pos)[(at >> 2) * 2 + (at & 1)]!);
   const agents = instancedArray(rows, 'vec4');
   const fly = Fn(() => {
+    // oxlint-disable-next-line typescript/no-unsafe-class-instance-assignment -- three.js types its nodes as proxies.
     const [agent, sides] = [agents.element(instanceIndex), vec2(ASPECT, 1)];
     agent.xy.assign(fract(agent.xy.add(agent.zw.div(60)).div(sides)).mul(sides));
   })().compute(count);
