@@ -56,6 +56,7 @@ export function selectSlots(
   const [pos, alive] = [columns['pos']!, mortal ? columns['_alive'] : undefined];
   const places = source.buffer(pos.buffer);
   const { movedIds } = source.rows;
+  source.rows.queried = true;
   const sorted = !ids && center.length + low.length > 0 ? source.rows.sorted : undefined;
   const plan = sorted && source.uniform(sorted.plan.key);
   const given = ids ?? plan?.u32.subarray(GRIDS_AT) ?? new Uint32Array();

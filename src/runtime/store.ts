@@ -11,6 +11,8 @@ export interface RowOrder {
   fixed?: boolean;
   /** Set while rows are not in the order of their ids. It holds each slot's id XOR the slot. */
   movedIds?: Resource | undefined;
+  /** Set from the first query on. Until then, ticks do not note how far the agents move. */
+  queried?: boolean;
   /** Set while nothing but the update has placed an agent since the neighbour search sorted them. */
   sorted?: SortedRows | undefined;
 }

@@ -63,7 +63,8 @@ test.each([
   ['emitted agents', { count: 500, emitters: [emitter({ burst: 90, every: 0.05, radius: 0.5 })] }],
 ] as const)('the neighbour grid misses none of %s', async (_, options) => {
   const sim = await start(swarm({ ...options, steer: [flock(SIGHT)] }), { size: [64, 64] });
-  for (const ticks of [3, 1]) {
+  // The first queries turn the use of the grid on.
+  for (const ticks of [1, 3, 1]) {
     await sim.step(ticks);
     await expectAsRead(sim, 'dims' in options ? 3 : 2);
   }
@@ -73,6 +74,7 @@ test('a query sees every change from outside since the last tick', async () => {
   const kinds = { red: { count: 600 }, blue: { count: 300 } };
   const sim = await start(swarm({ kinds, steer: [collide({ radius: 0.005 })] }), { size: [64, 64] });
   const [early, some] = [await sim.snapshot(), Array.from({ length: 200 }, (_, at) => at * 3)];
+  await expectAsRead(sim);
   for (const change of [
     () => sim.write(some, { pos: [0.5, 0.5] }),
     () => sim.kill(some),
@@ -92,8 +94,8 @@ test('a query tests only the agents near its answer, and ids where they were las
   const sim = await start(swarm({ count: 2000, capacity: 2000, steer: [flock(SIGHT)] }), { size: [64, 64] });
   await sim.kill([7]);
   const [newcomer] = await sim.spawn({ count: 1 });
-  await sim.step();
   await sim.query({ ids: [newcomer!] });
+  await sim.step();
   // An agent is moved and renamed behind the simulation's back. Only a search of everyone can find it.
   const { pos, id } = sim.buffers().columns;
   const far = (await sim.query({ near: [0.9, 0.9], radius: 0.05 })).id[0]!;
@@ -123,6 +125,7 @@ test('it finds the agent under the pointer, as of the call', async () => {
 
 test('only the answer is copied from the GPU, also when a large flock keeps its rows in cell order', async () => {
   const sim = await start(swarm({ count: 140_000, steer: [flock({ radius: 0.001 })] }));
+  await sim.query({ ids: [] });
   await sim.step(2);
   const { createBuffer } = device;
   let bytes = 0;

@@ -28,7 +28,7 @@ export function driftNote({ space }: Scope, state: StateFormat): string {
   const length = space?.torus
     ? `distance(moved, ${size} * round(moved / ${size})) + 1e-6 * length(moved)`
     : 'length(moved)';
-  return `{
+  return `if ($.search.queried != 0u) {
   let moved = ${state.position(state.load('slot'))} - ${state.position('row')};
   let at = arrayLength(&$.starts) - 1u - extractBits(bitcast<u32>(${length}), 23u, 8u);
   if ($.starts[at] == 0u) { $.starts[at] = 1u; }

@@ -22,11 +22,11 @@ interface PlanConfig {
 
 /** Words of `SearchPlan` before its grids, and in each grid. */
 const [GRIDS_AT, GRID_WORDS] = [12, 12];
-const KEYS_PER_WORLD_AT = 8;
+const [KEYS_PER_WORLD_AT, QUERIED_AT] = [8, 10];
 
 /** Sizes the grids when the count, the world or a radius changes, and sets the input `search.keys`. */
 export function searchPlanDriver(context: DriverContext, config: PlanConfig): Driver {
-  const { inputs } = context;
+  const { inputs, rows } = context;
   const uniform = context.uniform(config.plan.key);
   const watch = inputs.watchAll(['count', ['??', 'worlds', 0], ...config.radii, ...config.size]);
   let keys = 0;
@@ -58,13 +58,14 @@ export function searchPlanDriver(context: DriverContext, config: PlanConfig): Dr
       keysPerWorld += product(cells) * perCell;
     });
     uniform.u32[KEYS_PER_WORLD_AT] = keysPerWorld;
+    if (rows.queried) uniform.u32[QUERIED_AT] = 1;
     uniform.changed();
     keys = keysPerWorld * (worlds || 1);
   }
 
   return {
     run() {
-      if (watch.update()) plan(watch.value);
+      if (watch.update() || (rows.queried && !uniform.u32[QUERIED_AT])) plan(watch.value);
       inputs.set('search.keys', keys);
     },
   };
@@ -72,7 +73,7 @@ export function searchPlanDriver(context: DriverContext, config: PlanConfig): Dr
 
 /** Tells queries where the sorted copy is. Given no grids, it tells them that the copy no longer lists every agent. */
 export function sortedRowsDriver({ rows }: DriverContext, { grids }: { readonly grids?: SortedRows }): Driver {
-  return { run: () => void (rows.sorted = grids) };
+  return { run: () => void (rows.sorted = rows.queried ? grids : undefined) };
 }
 
 /** Answers `stats()`, with passes that sort the agents and then count into `tally`. */

@@ -64,6 +64,7 @@ function searchPlan(scope: Scope): { plan: ResourceSource; planning: PassSource 
       size: d.vec4f,
       keysPerWorld: d.u32,
       budget: d.u32,
+      queried: d.u32,
       grids: d.arrayOf(Grid, radii.length),
     })
     .$name('SearchPlan');
