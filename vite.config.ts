@@ -32,7 +32,7 @@ const ENTRIES = {
 const PARSE_CSS = { node: 'src/common/parse-css.ts', browser: 'src/common/parse-css.browser.ts' };
 
 /** Files that a `?compiled` module imports by path. */
-const BY_PATH = ['precompiled', 'fetched-load', 'unpack', 'hot'].map((name) => `src/hosts/vite/${name}.ts`);
+const BY_PATH = ['precompiled', 'fetched-load', 'catalogue', 'hot'].map((name) => `src/hosts/vite/${name}.ts`);
 
 /** A page gets the browser's parser. */
 const chooseCssParser: Plugin = {
@@ -244,7 +244,7 @@ export default defineConfig(({ mode }) => ({
     typegpu({ autoNamingEnabled: false }),
     chooseCssParser,
     precompileLite,
-    flockwork({ checkWgsl: false, minifyWgsl: true, posters: inProject('shaders/posters') }),
+    flockwork({ checkWgsl: false, minifyWgsl: true, editorHints: false, posters: inProject('shaders/posters') }),
     (MODES[mode] ?? DEMOS).plugins,
   ],
 }));

@@ -20,6 +20,8 @@ export interface Program<Code = Script> {
   readonly agents: AgentsSpec;
   /** Missing if the simulation is never drawn. */
   readonly picture?: PictureSpec;
+  /** Set if it was precompiled for frames alone. The whole one takes its place before any method of the extras runs. */
+  readonly partial?: boolean;
 }
 
 /** Complete WGSL with one entry point per stage. `bindings[n]` is `@group(0) @binding(n)`. */
@@ -87,7 +89,7 @@ export interface UniformSpec<Code = Script> {
 export interface DriverSpec<Code = Script> {
   readonly create: Code;
   readonly config: unknown;
-  /** Set if it only saves time, and only from this count up. A precompiled Program may then start without it. */
+  /** Set if it does nothing below this count. A precompiled Program for fewer agents leaves it out. */
   readonly fromCount?: number;
 }
 

@@ -1,11 +1,11 @@
 // The methods of a `Sim` that a page which only plays it never calls. Each takes its controls first.
 import { checkNumber, show } from '../common/check.ts';
 import { copyArgument, copyOptions } from '../common/copy-argument.ts';
-import { isPlain } from '../common/json.ts';
+import { isPlain, mapItems } from '../common/json.ts';
 import { warnOnce } from '../common/warn.ts';
 import { indexOf, readAgents } from './agent-data.ts';
 import type { AgentInput, OrderOptions } from './commands.ts';
-import type { Controls, TaskKind } from './controls.ts';
+import type { Configuration, Controls, TaskKind } from './controls.ts';
 import { RELOAD, type ExtraMethod, type ReloadableSim } from './extra-methods.ts';
 import { findCommand } from './find-command.ts';
 import { profile } from './gpu/profiler.ts';
@@ -74,7 +74,18 @@ function readPixels({ engine }: Controls): Promise<Pixels> {
     .finally(() => texture.destroy());
 }
 
-export const METHODS: Readonly<Record<ExtraMethod, Method>> = {
+/** Replaces a Program that was precompiled for frames alone, once earlier calls have landed. */
+function makeWhole(controls: Controls): void {
+  const { engine } = controls;
+  const isPartial = ({ program }: Configuration): boolean => !!program?.program.partial;
+  if (!isPartial(controls.latest()) && !isPartial(engine.requested)) return;
+  void controls.add(() => {
+    if (isPartial(engine.requested) && !controls.destroyed)
+      engine.request({ program: controls.compile(engine.requested.props) });
+  });
+}
+
+const ON_WHOLE: Readonly<Record<ExtraMethod, Method>> = {
   setChild,
   async pixels(controls) {
     return (await controls.run('looks', () => [readPixels(controls)]))[0];
@@ -138,3 +149,12 @@ export const METHODS: Readonly<Record<ExtraMethod, Method>> = {
     }, 'ticks');
   },
 };
+
+export const METHODS = mapItems(
+  ON_WHOLE,
+  (method): Method =>
+    function (controls, ...args) {
+      makeWhole(controls);
+      return (method as Method).call(this, controls, ...args);
+    },
+) as typeof ON_WHOLE;

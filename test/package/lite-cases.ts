@@ -16,12 +16,15 @@ export async function expectSameRun(name: string) {
   for (const definition of [full[name], lite[name]]) {
     const sim = await start(definition, { props: { count: 200 }, child: simulation.childTexture ? ramp : null });
     sim.setPointer({ x: 0.4, y: 0.6 });
-    await sim.step(3);
-    const first = [await sim.snapshot(), (await picture(sim)).data];
-    sim.set(Object.fromEntries(changes));
-    await sim.step(3);
-    runs.push([...first, await sim.snapshot(), (await picture(sim)).data].map((bytes) => Buffer.from(bytes)));
+    const seen = [];
+    // A precompiled effect starts on its first Program. The whole one takes over when the picture is read.
+    for (const change of [{}, {}, Object.fromEntries(changes)]) {
+      sim.set(change);
+      await sim.step(3);
+      seen.push((await picture(sim)).data, await sim.snapshot());
+    }
+    runs.push(seen.map((bytes) => Buffer.from(bytes)));
   }
-  expect(runs[0][1].some((byte) => byte > 0)).toBe(true);
-  expect(runs[1].map((bytes, at) => bytes.equals(runs[0][at]))).toEqual([true, true, true, true]);
+  expect(runs[0][0].some((byte) => byte > 0)).toBe(true);
+  expect(runs[1].map((bytes, at) => bytes.equals(runs[0][at]))).toEqual(Array(6).fill(true));
 }

@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import * as lite from 'flockwork/lite';
 import * as full from 'flockwork/shaders';
 import { expect, onTestFinished, test } from 'vitest';
-import { PropValues } from '../../src/common/props.ts';
+import { isColorProp, PropValues } from '../../src/common/props.ts';
+import { unpack } from '../../src/hosts/vite/catalogue.ts';
 import { pack } from '../../src/hosts/vite/pack.ts';
-import { unpack } from '../../src/hosts/vite/unpack.ts';
 import { pipelineFor } from '../../src/runtime/gpu/pipeline.ts';
 import { openSim } from '../../src/runtime/running-sim.ts';
 import { settingsOf } from '../../src/runtime/settings.ts';
@@ -19,18 +19,37 @@ async function programOf({ name, props: specs, simulation }, given: object) {
   return simulation.compile(name, { getCpuValue: props.get, tier: 'desktop' }, props.given).program;
 }
 
-/** What minifying leaves alone. */
+/** What minifying leaves alone. A uniform is renamed, so it is known by its size. */
 const outline = ({ shaders, buffers, uniforms, drivers, steps, agents }) => [
   shaders.map(({ name, bindings, blend }) => JSON.stringify([name, bindings, blend])).toSorted(),
-  [...buffers, ...uniforms].map(({ key }) => key),
+  buffers.map(({ key }) => key),
   drivers.length,
-  steps.flatMap(({ name, phase, passes }) => passes.map((pass) => [name, phase, pass.resources])),
+  steps.flatMap(({ name, phase, passes }) =>
+    passes.map(({ resources = [] }) => [
+      name,
+      phase,
+      resources.map(({ kind, key }) => [
+        kind,
+        uniforms.find((each) => kind === 'uniform' && each.key === key)?.bytes ?? key,
+      ]),
+    ]),
+  ),
   agents,
 ];
 
+/** All that decides how a value or its text is taken. The hints for an editor are left out. */
+const rulesOf = ({ props }) =>
+  JSON.stringify(
+    Object.entries(props).map(([key, spec]) => [
+      key,
+      { ...spec, description: undefined, ui: undefined },
+      [isColorProp(spec), spec.ui?.max, spec.choices ?? spec.ui?.options?.map(({ value }) => value)],
+    ]),
+  );
+
 test.each(Object.keys(full))('%s has the props and Programs of the full entry, as valid WGSL', async (name) => {
   expect(lite[name].simulation.model).toBeUndefined();
-  expect(JSON.stringify(lite[name].props)).toBe(JSON.stringify(full[name].props));
+  expect(rulesOf(lite[name])).toBe(rulesOf(full[name]));
   const settings = Object.entries(full[name].props).flatMap(([key, spec]) =>
     spec.compileTime || spec.compileTimeWhen
       ? [{ [key]: (spec.variants ?? spec.choices)?.at(-1) ?? spec.ui.options?.at(-1).value ?? 0.3 }]
@@ -135,9 +154,7 @@ test('packed texts unpack as they were, and a near copy costs little', () => {
   const text = fc.array(phrase, { maxLength: 30 }).map((phrases) => phrases.join(''));
   fc.assert(
     fc.property(fc.array(text), (texts) => {
-      const contents = { texts: texts.slice(0, 1), script: [] };
-      unpack(contents, pack(texts).slice(1), []);
-      expect(contents.texts).toEqual(texts);
+      expect(unpack(texts.slice(0, 1), pack(texts).slice(1))).toEqual(texts);
     }),
     { seed: 1 },
   );

@@ -93,10 +93,7 @@ async function inTwoFiles(options: string, before = '') {
     writeFileSync(`${file}.${to}.js`, linked);
   }
   const [full, lean] = [await import(/* @vite-ignore */ file), await import(/* @vite-ignore */ `${file}.first.js`)];
-  const isFetched = () =>
-    lean.default.simulation
-      .compile('', {}, defaultsOf(lean.default))
-      .program.drivers.every(({ create }) => '$script' in create);
+  const isFetched = () => !lean.default.simulation.compile('', {}, defaultsOf(lean.default)).program.partial;
   return { full: full.default, lean: lean.default, isFetched };
 }
 const defaultsOf = ({ props }) => Object.fromEntries(Object.entries(props).map(([key, spec]) => [key, spec.default]));
@@ -148,18 +145,39 @@ test.each([
   expect(runs[1]).toEqual(runs[0]);
 });
 
-test('a large count fetches the kernels that put rows in cell order, and runs the same meanwhile', async () => {
-  const { full, lean, isFetched } = await inTwoFiles('props: { count: 9 }, steer: [kit.flock({ radius: 0.002 })]');
+test.each([
+  ['the sort of a large flock', 9, 4096, 'sort scan'],
+  ['the kernels that put rows in cell order', 5000, 2 ** 17 - 1, 'reorder'],
+])('a count that needs %s fetches them, at the start or later', async (_, usual, most, kernel) => {
+  const options = `props: { count: ${usual} }, steer: [kit.flock({ radius: 0.002 })]`;
+  const kernelsOf = (sim) => sim.wgsl.map(({ name }) => name);
+  for (const counts of [[most, most + 1, 7], [most + 1]]) {
+    const { full, lean, isFetched } = await inTwoFiles(options);
+    const runs = [];
+    for (const definition of [full, lean]) {
+      const sim = await open(definition, { count: counts[0] });
+      for (const count of counts) {
+        sim.set({ count });
+        await sim.step();
+        if (definition === lean)
+          expect([isFetched(), kernelsOf(sim).includes(kernel)]).toEqual([count !== most, count !== most]);
+      }
+      runs.push(await stateOf(sim));
+    }
+    expect(runs[1] === runs[0]).toBe(true);
+  }
+});
+
+test('more agents can be loaded than the first file can sort', async () => {
+  const { full, lean } = await inTwoFiles('props: { count: 9 }, steer: [kit.flock({ radius: 0.02 })]');
+  const pos = Float32Array.from({ length: 10_000 }, (_, at) => (at * 0.618) % 1);
   const runs = [];
   for (const definition of [full, lean]) {
-    const sim = await open(definition, { count: 2 ** 17 });
-    await sim.step();
-    if (definition === lean) await expect.poll(isFetched).toBe(true);
-    await sim.step(2);
-    expect(sim.wgsl.map(({ name }) => name)).toContain('reorder');
-    runs.push(Buffer.from((await sim.read()).pos.buffer));
+    const sim = await open(definition);
+    await Promise.all([sim.step(), sim.load({ pos }), sim.step(2)]);
+    runs.push(await stateOf(sim));
   }
-  expect(runs[1].equals(runs[0])).toBe(true);
+  expect(runs[1] === runs[0]).toBe(true);
 });
 
 test("a prop's load is fetched only for a value other than its default, and shares its objects with the first file", async () => {

@@ -1,4 +1,5 @@
 import { show } from '../check.ts';
+import { isMarkup } from './markup.ts';
 import { htmlToSvg, svgUrl } from './svg.ts';
 
 /** Something that a 2D canvas can draw. */
@@ -66,9 +67,6 @@ export function readingPixels<Result>(read: () => Result): Result {
 }
 
 const isSvg = (url: string): boolean => /^data:image\/svg|\.svgz?([?#]|$)/i.test(url);
-
-/** Whether a string is the text of an SVG, and not a URL. */
-export const isMarkup = (text: string): boolean => text.trimStart().startsWith('<');
 
 /** The HTML parser comes second, because a page that requires Trusted Types forbids it. */
 async function decodeSvg(text: string): Promise<Decoded> {

@@ -1,4 +1,5 @@
-import { context2d, decode, isMarkup, sizeOf, type ImageSource } from './decode.ts';
+import { context2d, decode, sizeOf, type ImageSource } from './decode.ts';
+import { isMarkup } from './markup.ts';
 import { checkRawImage, isRawImage, type RawImage } from './raster.ts';
 
 /** An address or a file that CSS can show for a picture. */

@@ -2,7 +2,8 @@ import type { InputName } from '../../program/formula.ts';
 import type { Driver, DriverContext } from '../../runtime/driver.ts';
 import { placeTable, type Figure } from './places.driver.ts';
 import { cloud } from './points.driver.ts';
-import { checkShapeCount, loadShapes, type CheckedShape, type LoadedShapes } from './shapes.driver.ts';
+import { loadShapes, type LoadedShapes } from './load-shapes.driver.ts';
+import { checkShapeCount, type CheckedShape } from './shapes.driver.ts';
 
 /** Shapes that never change, or the prop that holds some. */
 export type ShapeSource = { readonly shapes: readonly CheckedShape[] } | { readonly prop: string };

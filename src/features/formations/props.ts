@@ -1,7 +1,8 @@
 import { checkKeys } from '../../common/check.ts';
 import { copyData } from '../../common/json.ts';
 import type { PropSpec } from '../../common/props.ts';
-import { checkShapes, isBlank, isShapeList, loadShapes, type Shape } from './shapes.driver.ts';
+import { loadShapes } from './load-shapes.driver.ts';
+import { checkShapes, isBlank, isShapeList, type Shape } from './shapes.driver.ts';
 
 /**
  * A prop that holds a shape, a list of them or null, for `formation(prop(key))`. A change lands once it has loaded.

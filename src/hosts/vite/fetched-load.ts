@@ -1,14 +1,14 @@
 // A `?compiled` module calls this in the page.
 import { isSame } from '../../common/json.ts';
-import { fetchRest, type Variants } from './precompiled.ts';
+import { fetchRest, type Programs } from './precompiled.ts';
 
 type Load = (value: unknown) => Promise<unknown> | undefined;
 
 /** Stands for a prop's `load`, which is at `index` in the script once that is fetched, and has no work for `usual`. */
-export function fetchedLoad(variants: Variants, index: number, usual: unknown): Load {
+export function fetchedLoad(programs: Programs, index: number, usual: unknown): Load {
   const load: Load = (value) => {
-    if (!variants.rest) return (variants.script[index] as Load)(value);
-    return isSame(value, usual) ? undefined : fetchRest(variants)!.then(() => load(value) ?? value);
+    if (programs.all) return (programs.all.script[index] as Load)(value);
+    return isSame(value, usual) ? undefined : fetchRest(programs)!.then(() => load(value) ?? value);
   };
   return load;
 }

@@ -1,40 +1,86 @@
-import { isPlain, mapItems } from '../../common/json.ts';
-import type { ScriptRef } from '../../program/formula.ts';
-import type { Program } from '../../program/program.ts';
-import { isBound, itemsIn } from './minify-program.ts';
+import { isPlain, isSame } from '../../common/json.ts';
+import type { Formula, ScriptRef } from '../../program/formula.ts';
+import { isBound, isDriverPass, isResource, itemsIn, rewriteItems, type Plain } from './items.ts';
 
-type Plain = Program<ScriptRef>;
+export interface FirstProgram {
+  readonly program: Plain;
+  /** The highest `count` prop that it can run. */
+  readonly upTo: number;
+}
 
-const isDriverPass = (item: unknown): item is { driver: number } =>
-  isPlain(item) && 'driver' in item && Object.keys(item).length === 1;
-const isChild = (item: unknown): item is object => isPlain(item) && 'kind' in item && item.kind === 'child';
+const ASKED: Formula<ScriptRef> = ['round', 'prop.count'];
+
+const isAbove = (item: unknown): item is readonly ['<', number, 'count'] =>
+  Array.isArray(item) && item[0] === '<' && typeof item[1] === 'number' && item[2] === 'count';
+const isWithin = (item: unknown): item is readonly ['<=', 'count', number] =>
+  Array.isArray(item) && item[0] === '<=' && item[1] === 'count' && typeof item[2] === 'number';
 
 /**
- * Parts a Program that starts with `count` agents. `first` lacks the drivers that only answer calls, those that only
- * speed up a larger count, and their shaders. `whole` has those shaders last, so the two number the others alike.
+ * What the frames of a Program need, if its `count` prop starts at `count`. That leaves out the drivers that only answer
+ * calls, the passes of a far larger count, and whatever only those use.
  */
-export function partProgram(program: Plain, count: number): { readonly first: object; readonly whole: Plain } {
-  const { drivers, shaders, steps, picture } = program;
-  const inFrames = steps.filter(({ phase }) => phase !== 'request');
-  // Whether a Program reads the child is settled when it is loaded.
-  const kept = new Set(drivers.flatMap(({ config }, at) => (itemsIn(config, isChild).length > 0 ? at : [])));
-  const keepFrom = (user: unknown): void => {
-    for (const { driver } of itemsIn(user, isDriverPass))
-      if ((drivers[driver]!.fromCount ?? 0) <= count) kept.add(driver);
-  };
-  keepFrom(inFrames);
-  for (const at of kept) keepFrom(drivers[at]!.config);
+export function firstProgram(whole: Plain, count: number): FirstProgram {
+  const upTo = limitOf(whole, count);
+  const inFrames = { ...whole, steps: whole.steps.filter(({ phase }) => phase !== 'request') };
+  const program = withoutUnused(forAtMost(inFrames, upTo));
+  return { upTo, program: isSame(program, whole) ? whole : { ...program, partial: true } };
+}
 
-  const users = [steps, picture, [...kept].map((at) => drivers[at])];
-  const needed = new Set(itemsIn(users, isBound).map(({ shader }) => shader));
-  const order = [...shaders.keys()].toSorted((a, b) => Number(needed.has(b)) - Number(needed.has(a)));
-  const renumber = (value: unknown): unknown => {
-    if (isBound(value)) return { ...value, shader: order.indexOf(value.shader) };
-    return isPlain(value) ? mapItems(value, renumber) : value;
+/** The next count at which more passes set in. Only a count that follows its prop can be foreseen. */
+function limitOf({ inputs, steps, drivers }: Plain, count: number): number {
+  const { wantedCount, expectedCount: slots } = inputs;
+  const bounds = Array.isArray(slots) && slots[0] === 'min' ? slots : [slots];
+  if (wantedCount !== 'expectedCount' || !bounds.some((each) => isSame(each, ASKED))) return Infinity;
+  const limits = [
+    ...itemsIn(steps, isAbove).map(([, limit]) => limit),
+    ...drivers.map(({ fromCount = Infinity }) => fromCount - 1),
+  ];
+  return Math.min(...limits.filter((limit) => limit >= count));
+}
+
+function forAtMost(program: Plain, count: number): Plain {
+  if (count === Infinity) return program;
+  const isIdle = (pass: unknown): boolean =>
+    isDriverPass(pass)
+      ? (program.drivers[pass.driver]!.fromCount ?? 0) > count
+      : isPlain(pass) && 'when' in pass && isSame(pass.when, NEVER);
+  return rewriteItems(program, (item) => {
+    if (isAbove(item) && item[1] >= count) return NEVER;
+    if (isWithin(item) && item[2] >= count) return ALWAYS;
+    if (!isPlain(item)) return item;
+    if (!Array.isArray(item)) return 'when' in item && isSame(item.when, ALWAYS) ? withoutWhen(item) : item;
+    if (isSame(item, ['!', NEVER])) return ALWAYS;
+    return item[0] === '&&' && isSame(item[1], ALWAYS) ? item[2] : item.filter((each) => !isIdle(each));
+  });
+}
+
+const [NEVER, ALWAYS] = [{ constant: false }, { constant: true }];
+const withoutWhen = ({ when: _when, ...pass }: { when: unknown }): object => pass;
+
+/** Keeps what the steps and the picture reach. */
+function withoutUnused(program: Plain): Plain {
+  const { drivers, shaders, buffers, uniforms, steps, picture } = program;
+  const readsChild = (config: unknown): boolean => itemsIn(config, isResource).some(({ kind }) => kind === 'child');
+  // Whether a Program reads the child is settled when it is loaded.
+  const reached = new Set([
+    ...itemsIn(steps, isDriverPass).map(({ driver }) => driver),
+    ...drivers.flatMap(({ config }, at) => (readsChild(config) ? at : [])),
+  ]);
+  for (const at of reached) for (const { driver } of itemsIn(drivers[at]!.config, isDriverPass)) reached.add(driver);
+  const keptDrivers = [...drivers.keys()].filter((at) => reached.has(at));
+
+  const users = [steps, picture, keptDrivers.map((at) => drivers[at])];
+  const keptShaders = [...shaders.keys()].filter((at) => itemsIn(users, isBound).some(({ shader }) => shader === at));
+  const keys = new Set(itemsIn(users, isResource).map(({ key }) => key));
+  const kept: Plain = {
+    ...program,
+    shaders: keptShaders.map((at) => shaders[at]!),
+    drivers: keptDrivers.map((at) => drivers[at]!),
+    buffers: buffers.filter(({ key, role }) => role !== 'scratch' || keys.has(key)),
+    uniforms: uniforms.filter(({ key }) => key === 'params' || keys.has(key)),
   };
-  const whole = { ...(renumber(program) as Plain), shaders: order.map((at) => shaders[at]!) };
-  const standIns = whole.drivers.map((driver, at) =>
-    kept.has(at) ? driver : { config: driver.fromCount ? [at, driver.fromCount] : [at] },
-  );
-  return { whole, first: { ...whole, shaders: whole.shaders.slice(0, needed.size), drivers: standIns } };
+  return rewriteItems(kept, (item) => {
+    if (isBound(item)) return { ...item, shader: keptShaders.indexOf(item.shader) };
+    return isDriverPass(item) ? { driver: keptDrivers.indexOf(item.driver) } : item;
+  });
 }

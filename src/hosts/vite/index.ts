@@ -8,6 +8,7 @@ import { checkWgsl } from './check-wgsl.ts';
 import { literal, ModuleWriter } from './module-writer.ts';
 import { modulesUnder, openEnvironment } from './modules.ts';
 import { compileVariants } from './variants.ts';
+import { withoutHints } from './without-hints.ts';
 import { writeDefinition } from './write-definition.ts';
 
 export interface PluginOptions {
@@ -15,6 +16,8 @@ export interface PluginOptions {
   readonly checkWgsl?: boolean | undefined;
   /** Whether the WGSL is minified, and what the default props do not need is fetched later. Default: in a build, and not on the dev server. */
   readonly minifyWgsl?: boolean | undefined;
+  /** Whether a swarm keeps what only an editor of its props reads: each `description`, and most of each `ui`. Default true. */
+  readonly editorHints?: boolean | undefined;
   /** A folder, from Vite's root. A swarm named `Flock` shows its `Flock.webp` where it cannot run. */
   readonly posters?: string | undefined;
 }
@@ -38,7 +41,7 @@ const sibling = (name: string): string =>
  * export default defineConfig({ plugins: [flockwork()] }); // import Flock from './flock.ts?compiled';
  */
 export function flockwork(options: PluginOptions = {}): Plugin {
-  checkKeys('flockwork', 'option', options, ['checkWgsl', 'minifyWgsl', 'posters']);
+  checkKeys('flockwork', 'option', options, ['checkWgsl', 'minifyWgsl', 'editorHints', 'posters']);
   let site: ResolvedConfig;
   let opened: Promise<RunnableDevEnvironment> | undefined;
   let warned = false;
@@ -97,7 +100,8 @@ export function flockwork(options: PluginOptions = {}): Plugin {
             picture && existsSync(picture) ? `./${normalizePath(relative(dirname(file), picture))}` : undefined;
           const helper = (beside: string, key: string): string => writer.imported(sibling(beside), key);
           const rest = minify && !isHot ? `${id}&rest` : undefined;
-          const written = writeDefinition(writer, definition, variants, { minify, poster, rest, helper });
+          const shipped = options.editorHints === false ? withoutHints(definition) : definition;
+          const written = writeDefinition(writer, shipped, variants, { minify, poster, rest, helper });
           const exported = isHot ? hotExport(written.made, writer) : `export default ${written.made};`;
           const [first, second] = await writer.finish(`${written.setUp}\n${exported}`, written.rest, id);
           if (rest) rests.set(rest, second);

@@ -1,4 +1,4 @@
-import type { PackedText } from './unpack.ts';
+import type { PackedText } from './catalogue.ts';
 
 /** A range that is shorter than this, in characters, costs more than gzip makes of the text. */
 const SHORTEST_RANGE = 48;

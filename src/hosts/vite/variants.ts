@@ -1,12 +1,13 @@
 import type { AnyProps, PropSpec } from '../../common/props.ts';
 import type { Compiled } from '../../program/program.ts';
 import type { Definition } from '../../runtime/definition.ts';
-import type { Choice, Variants } from './precompiled.ts';
+import type { Choice, Contents } from './catalogue.ts';
+import { recompiles } from './precompiled.ts';
 
 /** The most combinations of compile-time props that are compiled. */
 const MAX_COMBINATIONS = 512;
 
-export interface CompiledVariants extends Pick<Variants, 'samples' | 'choice'> {
+export interface CompiledVariants extends Pick<Contents, 'samples' | 'choice'> {
   /** The first is that of the default props. Several may be alike. */
   readonly compiled: readonly Compiled[];
 }
@@ -61,7 +62,7 @@ export function compileVariants({ name, props: specs, simulation }: Definition):
 
 /** One value for each Program that a prop can call for, with the default first. */
 function samplesOf(key: string, spec: PropSpec<unknown>): unknown[] {
-  const { compileTime, compileTimeWhen, ui } = spec;
+  const { compileTime, ui } = spec;
   const ends = [spec.min, spec.max, ui?.min, ui?.max].filter((end) => end !== undefined);
   const listed =
     spec.variants ??
@@ -69,9 +70,7 @@ function samplesOf(key: string, spec: PropSpec<unknown>): unknown[] {
     (typeof spec.default === 'boolean' ? [false, true] : !compileTime && ends.length > 0 ? ends : undefined);
   if (!listed)
     throw new TypeError(`The compile-time prop "${key}" could have any value. List its \`choices\` or \`variants\`.`);
-  const differ = (a: unknown, b: unknown): boolean =>
-    compileTime ? JSON.stringify(a) !== JSON.stringify(b) : compileTimeWhen!(a, b);
   const kept = [spec.default];
-  for (const sample of listed) if (kept.every((each) => differ(each, sample))) kept.push(sample);
+  for (const sample of listed) if (kept.every((each) => recompiles(spec, each, sample))) kept.push(sample);
   return kept;
 }

@@ -2,11 +2,11 @@ import { isPlain } from '../../common/json.ts';
 import type { PropSpec } from '../../common/props.ts';
 import type { Compiled } from '../../program/program.ts';
 import type { Definition } from '../../runtime/definition.ts';
-import { partProgram } from './first-program.ts';
+import { textsOf, type Choice } from './catalogue.ts';
+import { firstProgram } from './first-program.ts';
 import { minifyPrograms } from './minify-program.ts';
 import { literal, Source, type ModuleWriter } from './module-writer.ts';
 import { pack } from './pack.ts';
-import type { Choice } from './precompiled.ts';
 import type { CompiledVariants } from './variants.ts';
 
 export interface WriteOptions {
@@ -26,22 +26,19 @@ export interface Written {
   readonly rest: string | undefined;
 }
 
-const VARIANTS = '$variants';
+const PROGRAMS = '$programs';
 const PURE = '/* @__PURE__ */';
 
 /** Numbers the texts and the script of Programs, in the order that they are first met. */
-class Catalogue {
+class Numbering {
   readonly texts: string[] = [];
   readonly script: unknown[] = [];
   /** What an error calls each value of the script. */
   readonly labels: string[] = [];
 
-  /** Gives the index of the Program's text. Those of its shaders come after it. */
-  add({ program, script }: Compiled): number {
-    const known = this.texts.length;
-    this.texts.push('');
-    const shaders = program.shaders.map((shader) => ({ ...shader, code: this.#text(shader.code) }));
-    const text = JSON.stringify({ ...program, shaders }, (_, value: unknown) => {
+  /** A Program as JSON that refers to this script. */
+  json(program: object, script: Compiled['script']): string {
+    return JSON.stringify(program, (_, value: unknown) => {
       // JSON would lose these two.
       if (value === undefined || Object.is(value, -0)) return { $script: this.value(value, '') };
       if (!isPlain(value) || !('$script' in value)) return value;
@@ -49,10 +46,12 @@ class Catalogue {
       const label = name === 'value' ? 'One of its callbacks' : `Its \`${name}\``;
       return { $script: this.value(script[value.$script as string], label) };
     });
-    // A Program that was met before has no new shader.
-    if (this.texts.includes(text)) this.texts.pop();
-    else this.texts[known] = text;
-    return this.texts.indexOf(text);
+  }
+
+  /** Gives the index of the Program's text. */
+  add({ program, script }: Compiled): number {
+    const shaders = program.shaders.map((shader) => ({ ...shader, code: this.#text(shader.code) }));
+    return this.#text(this.json({ ...program, shaders }, script));
   }
 
   value(value: unknown, label: string): number {
@@ -66,6 +65,22 @@ class Catalogue {
   }
 }
 
+/** Text of one kind compresses best together. */
+const shadersLast = ({ shaders, ...program }: Compiled['program']): object => ({ ...program, shaders });
+
+/** The props on the way to the Program of the defaults, which is the first of all, unless there is none. */
+function usualPath(choice: Choice): { readonly keys: string[]; readonly index: number | null } {
+  if (typeof choice !== 'object' || !choice) return { keys: [], index: choice };
+  const { keys, index } = usualPath(choice[1]!);
+  return { keys: [choice[0], ...keys], index };
+}
+
+/** The highest count that the props start at, on any GPU. It is endless if the count is no plain number. */
+function usualCount(spec: PropSpec<unknown> | undefined): number {
+  if (typeof spec?.default !== 'number' || spec.transform || spec.compileTime || spec.compileTimeWhen) return Infinity;
+  return Math.max(spec.default, ...(Object.values(spec.defaultByGpu ?? {}) as number[]));
+}
+
 /** A definition as source. */
 export function writeDefinition(
   writer: ModuleWriter,
@@ -73,35 +88,36 @@ export function writeDefinition(
   { samples, choice, compiled }: CompiledVariants,
   { minify, poster, rest, helper }: WriteOptions,
 ): Written {
-  const programs = minify ? minifyPrograms(compiled) : [...compiled];
-  const catalogue = new Catalogue();
-  const usualOf = (at: Choice): number | null => (typeof at === 'object' && at ? usualOf(at[1]!) : at);
-  if (rest && usualOf(choice) === 0) {
-    const { default: count, defaultByGpu = {} } = fields.props['count'] ?? {};
-    const counts = [count, ...Object.values(defaultByGpu)].map((each) => Number(each) || 0);
-    const { first, whole } = partProgram(programs[0]!.program, Math.max(...counts));
-    programs[0] = { ...programs[0]!, program: whole };
-    catalogue.add({ ...programs[0], program: first as Compiled['program'] });
+  const programs = minify ? minifyPrograms(compiled) : compiled;
+  const numbering = new Numbering();
+  const { texts, labels } = numbering;
+  const { keys, index: usual } = usualPath(choice);
+  const props: Record<string, object> = { ...fields.props };
+
+  const first = rest && usual === 0 ? firstProgram(programs[0]!.program, usualCount(fields.props['count'])) : undefined;
+  const firstData = first && JSON.parse(numbering.json(shadersLast(first.program), programs[0]!.script));
+  if (firstData) texts.push(...textsOf(firstData));
+  if (first && first.upTo < Infinity) {
+    const compileTimeWhen = new Source(`(from, to) => from <= ${first.upTo} && to > ${first.upTo}`);
+    props['count'] = { ...props['count'], compileTimeWhen };
+    keys.push('count');
   }
-  const [firstTexts, firstScript] = [catalogue.texts.length, catalogue.script.length];
-  const indices = programs.map((each) => catalogue.add(each));
+  const isParted = !!first && (keys.length > 0 || !!first.program.partial);
+  const [firstTexts, firstScript] = [texts.length, numbering.script.length];
+  const indices = programs.map((each) => numbering.add(each));
   const renumber = (at: Choice): Choice =>
     typeof at === 'number' ? indices[at]! : at && [at[0], ...(at.slice(1) as Choice[]).map(renumber)];
-  const isParted = firstTexts > 0 && catalogue.texts.length > firstTexts;
 
-  /** The `load` of a prop with `variants` goes in the second module, if it has no work for the default. */
-  function withLaterLoad([key, spec]: [string, PropSpec<unknown>]): [string, object] {
-    if (!isParted || !spec.load || !spec.variants) return [key, spec];
-    const usual = spec.transform ? spec.transform(spec.default) : spec.default;
-    if (spec.load(usual as never)?.catch(() => {})) return [key, spec];
+  // The `load` of a prop with `variants` goes in the second module, if it has no work for the default.
+  for (const [key, spec] of isParted ? Object.entries(fields.props) : []) {
+    if (!spec.load || !spec.variants) continue;
+    const value = spec.transform ? spec.transform(spec.default) : spec.default;
+    if (spec.load(value as never)?.catch(() => {})) continue;
     const where = `${fields.name}.props.${key}`;
-    const given = [VARIANTS, catalogue.value(spec.load, `${where}.load`), writer.write(usual, `${where}.default`)];
-    return [
-      key,
-      { ...spec, load: new Source(`${PURE} ${helper('fetched-load', 'fetchedLoad')}(${given.join(', ')})`) },
-    ];
+    const given = [PROGRAMS, numbering.value(spec.load, `${where}.load`), writer.write(value, `${where}.default`)];
+    const load = new Source(`${PURE} ${helper('fetched-load', 'fetchedLoad')}(${given.join(', ')})`);
+    props[key] = { ...props[key], load };
   }
-  const props = Object.fromEntries(Object.entries(fields.props).map(withLaterLoad));
   const own = Object.entries({ ...fields, props }).map(
     ([key, value]) => `${literal(key)}: ${writer.write(value, `${fields.name}.${key}`)}`,
   );
@@ -113,21 +129,21 @@ export function writeDefinition(
     ...(fragment && { fragment: { fallback: fragment.fallback } }),
   };
 
-  const { texts, labels } = catalogue;
-  const script = catalogue.script.map((value, at) => writer.write(value, labels[at]!));
-  const variants = [
-    `samples: ${writer.write(samples, 'A variant')}`,
-    `choice: ${JSON.stringify(renumber(choice))}`,
-    `usual: ${usualOf(renumber(choice))}`,
-    `script: [${script.slice(0, isParted ? firstScript : undefined).join(', ')}]`,
-    `texts: ${writer.write(texts.slice(0, isParted ? firstTexts : undefined), '')}`,
-    isParted ? `rest: () => import(${literal(rest)})` : '',
+  const script = numbering.script.map((value, at) => writer.write(value, labels[at]!));
+  function contents(): string {
+    const packed = minify ? pack(texts) : texts.map((text) => [text]);
+    return `{ samples: ${writer.write(samples, 'A variant')}, choice: ${JSON.stringify(renumber(choice))},
+      packed: ${writer.write(packed.slice(firstTexts), '')}, script: [${script.slice(firstScript).join(', ')}] }`;
+  }
+  const members = [
+    firstData
+      ? `first: () => ({ script: [${script.slice(0, firstScript).join(', ')}], program: ${writer.write(firstData, '')} })`
+      : `all: ${PURE} ${helper('catalogue', 'catalogue')}(${contents()})`,
+    ...(isParted ? [`keys: ${JSON.stringify(keys)}`, `rest: () => import(${literal(rest)})`] : []),
   ];
-  const more = (): string =>
-    `${writer.write(pack(texts).slice(firstTexts), '')}, [${script.slice(firstScript).join(', ')}]`;
   return {
-    setUp: `const ${VARIANTS} = { ${variants.join(', ')} };`,
-    made: `${PURE} ${helper('precompiled', 'precompiled')}({ ${own.join(', ')} }, ${writer.write(shown, '')}, ${VARIANTS})`,
-    rest: isParted ? `export default (first) => ${helper('unpack', 'unpack')}(first, ${more()});` : undefined,
+    setUp: `const ${PROGRAMS} = { ${members.join(', ')} };`,
+    made: `${PURE} ${helper('precompiled', 'precompiled')}({ ${own.join(', ')} }, ${writer.write(shown, '')}, ${PROGRAMS})`,
+    rest: isParted ? `export default (first) => ${helper('catalogue', 'catalogue')}(${contents()}, first);` : undefined,
   };
 }

@@ -1,4 +1,4 @@
-import { checkNumber, show } from '../../common/check.ts';
+import { show } from '../../common/check.ts';
 import { warnOnce } from '../../common/warn.ts';
 import { context2d } from '../../common/image/decode.ts';
 import { pageReads } from '../../common/page-reads.ts';
@@ -16,10 +16,6 @@ interface TextStyle {
   readonly direction: CanvasDirection;
 }
 
-export const USUAL_FONT = '800 100px system-ui, sans-serif';
-/** More characters than this are far too fine for any shape. */
-const MAX_TEXT_LENGTH = 10_000;
-const MAX_FONT_LENGTH = 2000;
 /** Browsers wait about this long for a web font before they show the next one in the list. */
 const FONT_WAIT_MS = 3000;
 /** No event tells of a font that a script adds, so text in use is measured again this often. */
@@ -31,13 +27,6 @@ const MAX_WORDS_BEFORE_SIZE = 5;
 const wantedFonts = new WeakMap<EventTarget, Map<string, string>>();
 /** How many times a page has finished loading fonts, since the first call of `loadFont`. */
 let loadCount = 0;
-
-export function checkText(text: string, font: string): void {
-  for (const [name, value] of Object.entries({ text, font }))
-    if (typeof value !== 'string') throw new TypeError(`The ${name} is ${show(value)}. Give a string.`);
-  checkNumber("The font's length", font.length, { max: MAX_FONT_LENGTH, integer: true });
-  checkNumber("The text's length", text.length, { max: MAX_TEXT_LENGTH, integer: true });
-}
 
 /**
  * Draws text once its font has loaded, as the canvas's document would. The result gives the drawing, made again whenever

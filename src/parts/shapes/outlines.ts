@@ -1,7 +1,8 @@
 import { checkNumber } from '../../common/check.ts';
 import type { ImageSource } from '../../common/image/decode.ts';
 import { outlineOf, type Outline } from './distance-field.ts';
-import { checkText, followText, USUAL_FONT } from './fonts.ts';
+import { checkText, USUAL_FONT } from './check-text.ts';
+import { followText } from './fonts.ts';
 import { imagePixels, maskOf, textPixels } from './mask.ts';
 import type { RawImage } from '../../common/image/raster.ts';
 
