@@ -52,11 +52,9 @@ export function checkKeys(owner: string, noun: string, given: object, known: rea
   }
   const unknown = Object.keys(given).find((key) => !known.includes(key));
   if (unknown === undefined) return;
-  const distance = (key: string): number =>
-    unknown.length > key.length + 2 ? Infinity : editDistance(key.toLowerCase(), unknown.toLowerCase());
   // Two edits turn one short word into almost any other.
   const close = (unknown.length > 4 ? [0, 1, 2] : [0, 1])
-    .map((most) => known.find((key) => distance(key) === most))
+    .map((most) => known.find((key) => isWithin(most, key.toLowerCase(), unknown.toLowerCase())))
     .find(Boolean);
   const fix = close ? `Did you mean "${close}"?` : `It has: ${known.join(', ') || 'none'}.`;
   throw new TypeError(`${owner} has no ${noun} ${show(unknown)}. ${fix}`);
@@ -76,21 +74,13 @@ export function checkDevice(owner: string, device: GPUDevice): void {
   );
 }
 
-/** An edit adds, drops or changes a letter, or swaps two that are side by side. */
-function editDistance(from: string, to: string): number {
-  const rows = [Array.from({ length: to.length + 1 }, (_, column) => column)];
-  for (let row = 0; row < from.length; row++) {
-    const [above, current] = [rows[row]!, [row + 1]];
-    for (let column = 0; column < to.length; column++) {
-      const swapped = row > 0 && column > 0 && from[row] === to[column - 1] && from[row - 1] === to[column];
-      const replace = swapped ? rows[row - 1]![column - 1]! + 1 : above[column]! + 1;
-      current.push(
-        from[row] === to[column] ? above[column]! : Math.min(replace, above[column + 1]! + 1, current[column]! + 1),
-      );
-    }
-    rows.push(current);
-  }
-  return rows[from.length]![to.length]!;
+/** Whether so many edits turn one word into another. An edit adds, drops or changes a letter, or swaps two that are side by side. */
+function isWithin(edits: number, from: string, to: string): boolean {
+  const after = (left: number, skipFrom: number, skipTo: number): boolean =>
+    left >= 0 && isWithin(left, from.slice(skipFrom), to.slice(skipTo));
+  if (from[0] === to[0]) return !from || after(edits, 1, 1);
+  const swapped = from[0] === to[1] && from[1] === to[0];
+  return after(edits - 1, 1, 0) || after(edits - 1, 0, 1) || after(edits - 1, 1, 1) || (swapped && after(edits - 1, 2, 2));
 }
 
 /** A positive whole number, or Infinity for no limit. */

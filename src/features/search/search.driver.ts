@@ -1,8 +1,7 @@
 import type { Dims } from '../../common/frame.ts';
 import type { Formula } from '../../program/formula.ts';
-import type { Pass, Resource } from '../../program/program.ts';
+import type { Resource } from '../../program/program.ts';
 import type { Driver, DriverContext } from '../../runtime/driver.ts';
-import { readBuffer } from '../../runtime/gpu/readback.ts';
 import type { SortedRows } from '../../runtime/store.ts';
 import { keysFor, NOT_SOUGHT, planGrids, product } from './grid.ts';
 
@@ -74,22 +73,4 @@ export function searchPlanDriver(context: DriverContext, config: PlanConfig): Dr
 /** Tells queries where the sorted copy is. Given no grids, it tells them that the copy no longer lists every agent. */
 export function sortedRowsDriver({ rows }: DriverContext, { grids }: { readonly grids?: SortedRows }): Driver {
   return { run: () => void (rows.sorted = rows.queried ? grids : undefined) };
-}
-
-/** Answers `stats()`, with passes that sort the agents and then count into `tally`. */
-export function searchStatsDriver(
-  context: DriverContext,
-  { passes, tally }: { readonly passes: readonly Pass[]; readonly tally: Resource },
-): Driver {
-  const count = context.passes(passes);
-  return {
-    async stats() {
-      if (context.count === 0) return {};
-      count();
-      const [capped = 0, mostCandidates = 0] = new Uint32Array(
-        await readBuffer(context.recorder, context.buffer(tally.key), 8),
-      );
-      return { capped, mostCandidates };
-    },
-  };
 }

@@ -14,7 +14,8 @@ import { isSliced, repeats } from './cells.ts';
 import { gridKinds } from './kind-grids.ts';
 import { outwardLoop, outwardSearch } from './outward.ts';
 import { driftNote, neighborLookup, neighborLoop, sensesOn } from './search-kernels.ts';
-import { searchPlanDriver, searchStatsDriver, sortedRowsDriver } from './search.driver.ts';
+import { searchPlanDriver, sortedRowsDriver } from './search.driver.ts';
+import { searchStatsDriver } from './stats.driver.ts';
 import { sortedCopy } from './sorted-copy.ts';
 
 /** The one neighbour loop of a kernel, and the passes that sort a copy of the agents by cell before it. */
