@@ -52,9 +52,10 @@ export function checkKeys(owner: string, noun: string, given: object, known: rea
   }
   const unknown = Object.keys(given).find((key) => !known.includes(key));
   if (unknown === undefined) return;
+  const word = shorten(unknown).toLowerCase();
   // Two edits turn one short word into almost any other.
   const close = (unknown.length > 4 ? [0, 1, 2] : [0, 1])
-    .map((most) => known.find((key) => isWithin(most, key.toLowerCase(), unknown.toLowerCase())))
+    .map((most) => known.find((key) => isWithin(most, key.toLowerCase(), word)))
     .find(Boolean);
   const fix = close ? `Did you mean "${close}"?` : `It has: ${known.join(', ') || 'none'}.`;
   throw new TypeError(`${owner} has no ${noun} ${show(unknown)}. ${fix}`);
@@ -80,7 +81,9 @@ function isWithin(edits: number, from: string, to: string): boolean {
     left >= 0 && isWithin(left, from.slice(skipFrom), to.slice(skipTo));
   if (from[0] === to[0]) return !from || after(edits, 1, 1);
   const swapped = from[0] === to[1] && from[1] === to[0];
-  return after(edits - 1, 1, 0) || after(edits - 1, 0, 1) || after(edits - 1, 1, 1) || (swapped && after(edits - 1, 2, 2));
+  return (
+    after(edits - 1, 1, 0) || after(edits - 1, 0, 1) || after(edits - 1, 1, 1) || (swapped && after(edits - 1, 2, 2))
+  );
 }
 
 /** A positive whole number, or Infinity for no limit. */

@@ -1,7 +1,7 @@
 import { parseCss } from '#parse-css';
 import { checkChoice, checkKeys, checkNumber, show, type Bounds } from './check.ts';
 import { transformColor } from './color.ts';
-import { copyData, isJson, isSame } from './json.ts';
+import { copyData, isJson, isSame, mapItems } from './json.ts';
 import type { GpuClass, Tier } from './tier.ts';
 
 /** Hints for an editor. They are not enforced. */
@@ -86,8 +86,8 @@ export class PropValues {
       ...spec,
       default: (gpu && spec.defaultByGpu?.[gpu]) ?? spec.default,
     });
-    const specs = Object.fromEntries(Object.entries(declared).map(([key, spec]) => [key, forGpu(spec)]));
-    const unset = Object.fromEntries(Object.keys(specs).map((key) => [key, undefined]));
+    const specs = mapItems(declared, forGpu as never) as PropSpecs<AnyProps>;
+    const unset = mapItems(specs, () => undefined) as AnyProps;
     return new PropValues(owner, specs, {}, new Map()).with(unset);
   }
 

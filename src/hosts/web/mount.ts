@@ -1,11 +1,9 @@
 import { checkDefinition, type Definition } from '../../runtime/definition.ts';
-import { checkCallback, checkChoice, checkKeys, checkNumber, show } from '../../common/check.ts';
+import { show } from '../../common/check.ts';
 import { copyData, mapItems } from '../../common/json.ts';
-import { settingsOf, SIM_OPTIONS } from '../../runtime/settings.ts';
+import { checkMountOptions } from './check-options.ts';
 import { mountedView } from './mounted-view.ts';
 import type { MountOptions, View } from './view.ts';
-
-const MOUNT_OPTIONS = ['autoplay', 'adaptive', 'fallback', 'device', 'onReady', 'onError'];
 
 /**
  * Plays a definition on a canvas, following its CSS size and the pointer. It returns at once. A view that was
@@ -23,28 +21,7 @@ export function mount<Props>(
   if (typeof canvas?.getContext !== 'function') {
     throw new TypeError(`mount needs a <canvas> element or an OffscreenCanvas first, but got ${show(canvas)}.`);
   }
-  const simOptions = SIM_OPTIONS.filter((key) => key !== 'size' && key !== 'target');
-  checkKeys('mount', 'option', options, [...simOptions, ...MOUNT_OPTIONS]);
-  settingsOf(options);
-  const { autoplay = true, adaptive = false, device, fallback = null, onReady, onError } = options;
-  checkChoice('autoplay', autoplay, [true, false]);
-  if (typeof adaptive !== 'boolean') {
-    checkKeys('adaptive', 'option', adaptive, ['fps', 'min']);
-    checkNumber("adaptive's fps", adaptive.fps ?? 1, { min: 1, max: 240 });
-    checkNumber("adaptive's min", adaptive.min ?? 1, { min: 0.001, max: 1 });
-  }
-  checkCallback('onReady', onReady);
-  checkCallback('onError', onError);
-  // It is checked now, since otherwise only a visitor without WebGPU would see the mistake.
-  if (fallback !== null && !isPicture(fallback))
-    throw new TypeError(`fallback is ${show(fallback)}. Give a URL or an image, or null for none.`);
-  if (device !== undefined && typeof device?.createBuffer !== 'function')
-    throw new TypeError(`device is ${show(device)}. Give a GPUDevice, or leave it out.`);
+  checkMountOptions(options);
   const own = mapItems(options, copyData) as MountOptions;
   return mountedView(canvas, checkDefinition(definition), own) as unknown as View<Props>;
-}
-
-function isPicture(value: unknown): boolean {
-  const isSized = ['width', 'displayWidth'].some((key) => key in Object(value));
-  return typeof value === 'string' || value instanceof Blob || value instanceof URL || isSized;
 }
