@@ -177,5 +177,5 @@ test("the benchmark's full report times the peer too, and asks no other host for
     ['flockwork', 5],
     ['shaders', 4],
   ]);
-  expect(targets.filter(({ value }) => value > 0)).toHaveLength(5);
+  expect(targets.filter(({ value }) => value > 0)).toHaveLength(6);
 });

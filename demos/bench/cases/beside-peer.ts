@@ -1,5 +1,7 @@
 import { createSim } from 'flockwork';
+import { Boids as PrecompiledBoids } from 'flockwork/lite';
 import { Boids } from 'flockwork/shaders';
+import { baseline } from '../baseline.ts';
 import { contenderFor, createScreen, loadedFlock } from '../flock.ts';
 import { standardLoad } from '../load.ts';
 import { atLeast, atMost, grouped, type Bench, type Row, type Target } from '../report.ts';
@@ -13,14 +15,21 @@ const EQUAL_SIZE = [1365, 768] as const;
 export async function defaultBoids(bench: Bench): Promise<Target[]> {
   const { device, now } = bench;
   const screen = createScreen(device, EQUAL_SIZE);
-  const start = now();
-  const sim = await createSim(device, Boids, {
-    size: EQUAL_SIZE,
-    target: { format: screen.format, texture: () => screen },
-  });
-  sim.advance(1 / 60);
-  await device.queue.onSubmittedWorkDone();
-  const firstFrames = [now() - start];
+  // The driver's own start would otherwise count against whichever library goes first.
+  const warmUp = baseline(device, standardLoad(64), screen);
+  await warmUp.frames(1);
+  warmUp.destroy();
+  const options = { size: EQUAL_SIZE, target: { format: screen.format, texture: () => screen } };
+  async function firstFrameOf(definition: typeof Boids) {
+    const start = now();
+    const sim = await createSim(device, definition, options);
+    sim.advance(1 / 60);
+    await device.queue.onSubmittedWorkDone();
+    return { sim, ms: now() - start };
+  }
+  const [{ sim, ms }, precompiled] = [await firstFrameOf(Boids), await firstFrameOf(PrecompiledBoids)];
+  precompiled.sim.destroy();
+  const firstFrames = [ms];
   await sim.step(120);
   const agents = await sim.read();
   const peer = await peerContender(bench, { ...agents, radius: 0.12, bodyRadius: 3 / 1024 }, screen);
@@ -49,6 +58,7 @@ export async function defaultBoids(bench: Bench): Promise<Target[]> {
   return [
     ratio('frame', 'frameMs', bench.adapter === 'H100' ? 1 / 3 : 0.4),
     ratio('first frame', 'firstFrameMs', 1),
+    atMost(`${ours.name}: first frame from lite, times shaders`, precompiled.ms / theirs.firstFrameMs, 1),
     ratio('CPU time', 'cpuMs', 1),
     ...(bench.heap ? [atMost(`${ours.name}: garbage a frame, bytes`, ours.garbage, 2000)] : []),
   ];
