@@ -47,7 +47,7 @@ export async function serve(files) {
   };
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url!, 'http://127.0.0.1');
-    const body = read(pathname);
+    const body = read(decodeURIComponent(pathname));
     const map = pathname.endsWith('.html') && /"importmap">([^<]*)/.exec(String(body))?.[1];
     const hash = map ? ` 'sha256-${createHash('sha256').update(map).digest('base64')}'` : '';
     const policy = POLICY.replace("script-src 'self'", `$&${hash}`);
