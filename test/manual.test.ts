@@ -39,6 +39,13 @@ test('every link and picture in the manual leads somewhere', () => {
   expect(broken).toEqual([]);
 });
 
+test("the package holds the manual's pictures", () => {
+  const { files } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const pictures = PAGES.flatMap((page) => tokensOf(page, 'image').map(({ href }) => join(dirname(page), href)));
+  expect(pictures.length).toBeGreaterThan(20);
+  expect(pictures.filter((path) => !files.some((folder) => path.startsWith(join(folder, '/'))))).toEqual([]);
+});
+
 test('the README lists every page', () => {
   expect(tokensOf('README.md', 'link').map(({ href }) => href)).toEqual(expect.arrayContaining(PAGES.slice(1)));
 });

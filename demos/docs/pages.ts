@@ -16,14 +16,11 @@ const PAGES = byPath(
   }),
 );
 const PICTURES = byPath(
-  import.meta.glob<string>(
-    ['../pictures/*.webp', '../../docs/**/*.{png,webp,svg}', '../../test/e2e/screenshots/*.png'],
-    {
-      query: '?url',
-      import: 'default',
-      eager: true,
-    },
-  ),
+  import.meta.glob<string>(['../pictures/*.webp', '../../docs/**/*.{png,webp,svg}'], {
+    query: '?url',
+    import: 'default',
+    eager: true,
+  }),
 );
 
 /** The page's name in an address: `docs/steering.md` is `steering`, and the README has none. */
