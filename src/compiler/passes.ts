@@ -56,7 +56,7 @@ export class DriverSource {
   }
 }
 
-type DriverTraits = Pick<DriverSpec, 'fromCount'>;
+type DriverTraits = Pick<DriverSpec, 'fromCount' | 'forCalls'>;
 
 /** A driver's config as a feature writes it. `compile` turns its passes and resources into those of the Program. */
 type ConfigSource<Config> = {

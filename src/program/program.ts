@@ -91,6 +91,8 @@ export interface DriverSpec<Code = Script> {
   readonly config: unknown;
   /** Set if it does nothing below this count. A precompiled Program for fewer agents leaves it out. */
   readonly fromCount?: number;
+  /** Set if it does nothing until a method of the extras has been called. A `partial` Program leaves it out. */
+  readonly forCalls?: boolean;
 }
 
 /**

@@ -30,7 +30,7 @@ export function commitKernel(owner: string, layout: Layout, state: StateFormat, 
     ...settle(EVERY_SLOT),
     slots.grant,
     ...births.passes({ width: ['floor', ['/', 'count', 2]] }),
-    driver(sortedRowsDriver, {}),
+    driver(sortedRowsDriver, {}, { forCalls: true }),
   ];
   return fixedKernel('commit', layout, passes, births.needs);
 }

@@ -32,7 +32,7 @@ export function neighborSearch(scope: Scope, state: StateFormat): SearchCode {
     ...ranking,
     ...between,
     gather,
-    ...(forQueries ? [driver(sortedRowsDriver, { grids })] : []),
+    ...(forQueries ? [driver(sortedRowsDriver, { grids }, { forCalls: true })] : []),
   ];
   const lookup = { code: candidateSearch(scope), bindings, before: passes() };
   return {

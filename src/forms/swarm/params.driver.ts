@@ -67,11 +67,21 @@ interface Config {
   readonly params: readonly { readonly key: string; readonly inputs: readonly InputName[] }[];
   /** Only a Program that has a Float32Array brings this. */
   readonly bind?: typeof bindExternal;
+  /** Only a Program that has a vector or a matrix brings this. */
+  readonly item?: typeof paramItem;
 }
 
 const CHANNELS = ['x', 'y', 'z', 'w'];
 
-export function paramsDriver(context: DriverContext, { compute, props: keys, params, bind }: Config): Driver {
+/** One of the `length` numbers of a vector, a colour or a matrix. */
+export function paramItem(value: unknown, at: number, length: number): unknown {
+  const items = value as Record<string | number, unknown> | undefined;
+  // A `d.mat3x3f` has a word of padding after each column.
+  const padded = length === 9 && items?.['length'] === 12;
+  return items?.[padded ? at + Math.floor(at / 3) : at] ?? items?.[CHANNELS[at]!];
+}
+
+export function paramsDriver(context: DriverContext, { compute, props: keys, params, bind, item }: Config): Driver {
   const { inputs, frame } = context;
   const { view, read } = watchedFrame(frame);
   const given = inputs.watchAll([...keys.map((key) => `prop.${key}` as const), 'aspect']);
@@ -82,12 +92,8 @@ export function paramsDriver(context: DriverContext, { compute, props: keys, par
   function set({ key, inputs: names }: Config['params'][number], value: unknown): void {
     if (names.length === 0 && value instanceof Float32Array)
       return bind!(context, key, value as Float32Array<ArrayBuffer>);
-    const items = value as Record<string | number, unknown> | undefined;
-    // A `d.mat3x3f` has a word of padding after each column.
-    const padded = names.length === 9 && items?.['length'] === 12;
     for (let at = 0; at < (names.length || 1); at++) {
-      const index = padded ? at + Math.floor(at / 3) : at;
-      const number = names.length === 1 ? value : (items?.[index] ?? items?.[CHANNELS[at]!]);
+      const number = names.length > 1 ? item!(value, at, names.length) : value;
       if (!Number.isFinite(Math.fround(number as number)) || typeof number !== 'number' || names.length === 0) {
         throw new RangeError(
           `${context.program.name}'s params gave ${show(value)} for "${key}". Give finite numbers, in the form that it has at the default props.`,

@@ -5,7 +5,7 @@ import { paramInputs, type Feature } from '../../compiler/feature.ts';
 import { fixedKernel } from '../../compiler/kernel.ts';
 import { driver } from '../../compiler/passes.ts';
 import { bindExternal } from '../../runtime/externals.ts';
-import { paramsDriver, watchedFrame, type ParamsFunction } from './params.driver.ts';
+import { paramItem, paramsDriver, watchedFrame, type ParamsFunction } from './params.driver.ts';
 
 const VECTORS: Record<number, d.AnyWgslData> = { 2: d.vec2f, 3: d.vec3f, 4: d.vec4f, 9: d.mat3x3f, 12: d.mat3x3f };
 
@@ -29,7 +29,13 @@ export function paramsFeature(name: string, compute: ParamsFunction, defaults: A
     ...typed.map(([key, type]) => ({ key, inputs: paramInputs(key, type) })),
     ...arrays.map((key) => ({ key, inputs: [] })),
   ];
-  const config = { compute, props: Object.keys(defaults), params, ...(arrays.length > 0 && { bind: bindExternal }) };
+  const config = {
+    compute,
+    props: Object.keys(defaults),
+    params,
+    ...(arrays.length > 0 && { bind: bindExternal }),
+    ...(params.some(({ inputs }) => inputs.length > 1) && { item: paramItem }),
+  };
   const running = driver(paramsDriver, config);
   return {
     params: Object.fromEntries(typed.map(([key, type]) => [key, { type }])),

@@ -9,6 +9,7 @@ export interface FirstProgram {
 }
 
 const ASKED: Formula<ScriptRef> = ['round', 'prop.count'];
+const [NEVER, ALWAYS] = [{ constant: false }, { constant: true }];
 
 const isAbove = (item: unknown): item is readonly ['<', number, 'count'] =>
   Array.isArray(item) && item[0] === '<' && typeof item[1] === 'number' && item[2] === 'count';
@@ -22,7 +23,7 @@ const isWithin = (item: unknown): item is readonly ['<=', 'count', number] =>
 export function firstProgram(whole: Plain, count: number): FirstProgram {
   const upTo = limitOf(whole, count);
   const inFrames = { ...whole, steps: whole.steps.filter(({ phase }) => phase !== 'request') };
-  const program = withoutUnused(forAtMost(inFrames, upTo));
+  const program = withoutUnused(withoutIdle(inFrames, upTo));
   return { upTo, program: isSame(program, whole) ? whole : { ...program, partial: true } };
 }
 
@@ -38,12 +39,13 @@ function limitOf({ inputs, steps, drivers }: Plain, count: number): number {
   return Math.min(...limits.filter((limit) => limit >= count));
 }
 
-function forAtMost(program: Plain, count: number): Plain {
-  if (count === Infinity) return program;
-  const isIdle = (pass: unknown): boolean =>
-    isDriverPass(pass)
-      ? (program.drivers[pass.driver]!.fromCount ?? 0) > count
-      : isPlain(pass) && 'when' in pass && isSame(pass.when, NEVER);
+/** Drops the passes that do nothing in the frames of at most `count` agents. */
+function withoutIdle(program: Plain, count: number): Plain {
+  function isIdle(pass: unknown): boolean {
+    if (!isDriverPass(pass)) return isPlain(pass) && 'when' in pass && isSame(pass.when, NEVER);
+    const { forCalls = false, fromCount = 0 } = program.drivers[pass.driver]!;
+    return forCalls || fromCount > count;
+  }
   return rewriteItems(program, (item) => {
     if (isAbove(item) && item[1] >= count) return NEVER;
     if (isWithin(item) && item[2] >= count) return ALWAYS;
@@ -54,7 +56,6 @@ function forAtMost(program: Plain, count: number): Plain {
   });
 }
 
-const [NEVER, ALWAYS] = [{ constant: false }, { constant: true }];
 const withoutWhen = ({ when: _when, ...pass }: { when: unknown }): object => pass;
 
 /** Keeps what the steps and the picture reach. */

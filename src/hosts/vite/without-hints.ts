@@ -1,4 +1,3 @@
-import { transformColor } from '../../common/color.ts';
 import { mapItems } from '../../common/json.ts';
 import type { PropSpec } from '../../common/props.ts';
 import type { Definition } from '../../runtime/definition.ts';
@@ -11,7 +10,7 @@ export function withoutHints({ description: _description, ...definition }: Defin
 /** It keeps what tells a colour from other text, and what `parseProps` reads. */
 function leanSpec({ description: _description, ui, ...spec }: PropSpec<unknown>): object {
   const kept = {
-    ...(ui?.type === 'color' && spec.transform !== transformColor && { type: ui.type }),
+    ...(ui?.type === 'color' && { type: ui.type }),
     ...(ui?.max !== undefined && { max: ui.max }),
     ...(ui?.options && !spec.choices && { options: ui.options.map(({ value }) => ({ value })) }),
   };
