@@ -1,7 +1,8 @@
 // A `?compiled` module calls this in the page, from its second file if it has one.
 import { show } from '../../common/check.ts';
 import type { Compiled } from '../../program/program.ts';
-import { recompiles, type Catalogue } from './precompiled.ts';
+import type { Catalogue } from './precompiled.ts';
+import { recompiles } from './recompiles.ts';
 
 /** The index of a Program's text, null for no simulation, or a prop's name and then a branch for each of its `samples`. */
 export type Choice = number | null | readonly [prop: string, ...Choice[]];

@@ -1,10 +1,10 @@
 // What a `?compiled` module calls in the page. The plugin's other files run in Node.
-import { isSame } from '../../common/json.ts';
 import { Opaque } from '../../common/opaque.ts';
-import type { AnyProps, PropSpec } from '../../common/props.ts';
+import type { AnyProps } from '../../common/props.ts';
 import type { Compiled } from '../../program/program.ts';
 import type { Definition } from '../../runtime/definition.ts';
 import type { Simulation } from '../../runtime/simulation.ts';
+import { recompiles } from './recompiles.ts';
 
 export type Fields = Omit<Definition, 'simulation'>;
 
@@ -35,10 +35,6 @@ export function fetchRest(programs: Programs): Promise<void> | undefined {
   fetching?.catch(() => {});
   return fetching;
 }
-
-/** Whether two values of a prop call for different Programs. */
-export const recompiles = ({ compileTime, compileTimeWhen }: PropSpec<unknown>, from: unknown, to: unknown): boolean =>
-  compileTime ? !isSame(from, to) : compileTimeWhen!(from, to);
 
 let extras: object | undefined;
 

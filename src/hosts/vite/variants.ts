@@ -2,7 +2,7 @@ import type { AnyProps, PropSpec } from '../../common/props.ts';
 import type { Compiled } from '../../program/program.ts';
 import type { Definition } from '../../runtime/definition.ts';
 import type { Choice, Contents } from './catalogue.ts';
-import { recompiles } from './precompiled.ts';
+import { recompiles } from './recompiles.ts';
 
 /** The most combinations of compile-time props that are compiled. */
 const MAX_COMBINATIONS = 512;
