@@ -55,7 +55,10 @@ async function bundleOf(name: string) {
   );
   const bytes = chunks.reduce((sum, { code, isDynamicEntry }) => sum + (isDynamicEntry ? 0 : gzipSync(code).length), 0);
   console.log(`${name}: ${bytes} bytes gzipped`);
-  return { modules, bytes, scripts: chunks.length };
+  const later = chunks.flatMap(({ name: chunk, code, isDynamicEntry }) =>
+    isDynamicEntry ? [[chunk, gzipSync(code).length]] : [],
+  );
+  return { modules, bytes, scripts: chunks.length, later: Object.fromEntries(later) };
 }
 
 /** Opens a page that must break no rule of the policy, and gives `use` the paths that it asks for. */
@@ -178,13 +181,18 @@ test('a plain swarm() brings no life, trees, fields, policies, emitters, events,
 
 test('a precompiled site holds the runtime, and neither TypeGPU, the compiler nor a parser of colours', async () => {
   for (const name of ['lite', 'compiled']) {
-    const { modules, bytes } = await bundleOf(name);
+    const { modules, bytes, later } = await bundleOf(name);
     expect(modules.some((id) => id.endsWith('/runtime/engine.js'))).toBe(true);
     expect(modules.filter((id) => /\/(typegpu|compiler|shaders)\/|culori.*parse/.test(id))).toEqual([]);
     expect(modules.flatMap((id) => /dist\/lite\/(.+)/.exec(id)?.[1] ?? [])).toEqual(
       name === 'lite' ? ['Boids.js', 'Boids.rest.js'] : [],
     );
     expect(bytes).toBeLessThanOrEqual(statedSize('Boids from `flockwork/lite`'));
+    if (name !== 'lite') continue;
+    console.log('later:', later);
+    expect(Object.keys(later).toSorted()).toEqual(['Boids.rest', 'extras']);
+    expect(later['Boids.rest']).toBeLessThanOrEqual(statedSize('the rest of Boids'));
+    expect(later.extras).toBeLessThanOrEqual(statedSize('the extras'));
   }
 });
 
@@ -193,16 +201,15 @@ test('each precompiled effect adds no more than its stated size', async () => {
   async function sizeWith(name: string) {
     writeFileSync(input, `import * as lite from 'flockwork/lite'; console.log(lite.mount, lite.Boids, lite.${name});`);
     const build = { write: false, rolldownOptions: { input } };
-    return gzipSync((await vite.build({ root: app, configFile: false, logLevel: 'error', build })).output[0].code)
-      .length;
+    const [entry] = (await vite.build({ root: app, configFile: false, logLevel: 'error', build })).output;
+    expect(entry.imports).toEqual([]);
+    return gzipSync(entry.code).length;
   }
-  const manual = readFileSync(join(PROJECT, 'docs/embedding.md'), 'utf8');
-  const larger = /^\| (.*) in its place/m.exec(manual)![1]!.split(/\W+/);
   const base = await sizeWith('Boids');
-  for (const name of readdirSync(inPackage('dist/lite')).flatMap((file) => /^[A-Z]\w+/.exec(file) ?? [])) {
+  for (const name of readdirSync(inPackage('dist/lite')).flatMap((file) => /^[A-Z]\w+(?=\.js)/.exec(file) ?? [])) {
     const added = (await sizeWith(name)) - base;
     console.log(`${name}: ${added} bytes more`);
-    expect.soft(added, name).toBeLessThanOrEqual(statedSize(larger.includes(name) ? 'in its place' : 'One more'));
+    expect.soft(added, name).toBeLessThanOrEqual(statedSize('One more'));
   }
 });
 
