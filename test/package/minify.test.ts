@@ -25,7 +25,7 @@ async function run(code: string) {
     0,
     new Float32Array(12).map((_, at) => at + 0.5),
   );
-  const types = ['storage', 'uniform'];
+  const types = ['storage', 'uniform', 'uniform'];
   const layout = device.createBindGroupLayout({
     entries: types.map((type, binding) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } })),
   });
@@ -35,7 +35,7 @@ async function run(code: string) {
   });
   const commands = device.createCommandEncoder();
   const pass = commands.beginComputePass();
-  const entries = [out, given].map((buffer, binding) => ({ binding, resource: { buffer } }));
+  const entries = [out, given, given].map((buffer, binding) => ({ binding, resource: { buffer } }));
   pass.setPipeline(pipeline);
   pass.setBindGroup(0, device.createBindGroup({ layout, entries }));
   pass.dispatchWorkgroups(1);
@@ -107,6 +107,66 @@ test.each([
      fn one(input: In) -> f32 { let c = input.a * input.b; return c * c; } fn other(input: Other) -> f32 { let c = input.a / input.b; return c * c; }`,
   ],
   ['some members of a uniform', 'let all = given; out[0] = all.d; out[1] = given.f;'],
+  [
+    'a call whose result is ignored',
+    'twice(given.a); if given.b > 0 { twice(twice(given.b)); } out[0] = twice(given.d);',
+    'fn twice(a: f32) -> f32 { return a * 2; }',
+  ],
+  [
+    'a constant that has bits shifted out',
+    'out[0] = f32(stir(123456789u)); let one = 1; out[1] = f32(one << 31u); let seed = 0xdeadbeefu; out[2] = f32(seed << 13u);',
+    'fn stir(a: u32) -> u32 { return (a << 13u) ^ a; }',
+  ],
+  [
+    'a second constant in an operation that has one',
+    `let one = 1.0; let at = 30u; let power = 200;
+     out[0] = f32(extractBits(u32(given.d), at, 8u)); if given.a > 9 { out[1] = one / 0.0; out[2] = ldexp(1.0, power); }`,
+  ],
+  [
+    'a constant that takes away one risk and brings another',
+    'let n = 0; if given.a > 9 { if n > 0 { out[0] = 1; } out[i32(given.b)] = f32(i32(given.a) / n); }',
+  ],
+  [
+    'the rarer built-in functions of constants',
+    `let angle = 33.0; out[0] = sin(radians(angle)); let big = 3e38; let wide = 1e6; let part = 0.5; let zero = 0.0;
+     if given.a > 9 { out[1] = degrees(big); out[2] = quantizeToF16(wide); out[3] = 1 / modf(part).whole; out[4] = 1 / frexp(zero).fract; }`,
+  ],
+  [
+    'the ends of the range of f32',
+    'var best = FAR; best = min(best, given.a); out[0] = best; out[1] = -3.402823466e38f; out[2] = 1.175494351e-38; out[3] = 3.4e38;',
+    'const FAR: f32 = 3.402823466e+38;',
+  ],
+  [
+    'members whose paths read alike',
+    'let p = Outer(Inner(given.a), given.b); out[0] = p.at.x * p.at.x; out[1] = p.at_x * p.at_x + p.at.x; let q = Outer(Inner(given.d * 2), given.b * 3); out[2] = q.at.x * q.at.x + q.at_x * q.at_x;',
+    'struct Inner { x: f32 } struct Outer { at: Inner, at_x: f32 }',
+  ],
+  [
+    'members named like swizzles',
+    'var c = Paint(given.c, 2, 3, vec2f(4, 5)); c.tint.y += c.a; out[0] = c.rgb.b + c.a; out[1] = c.tint.g * c.weight + c.rgb.xy.y;',
+    'struct Paint { rgb: vec3f, weight: f32, a: f32, tint: vec2f }',
+  ],
+  [
+    'comments beside operators, and every end of a line',
+    'out[0] = given.a */* b */given.b; out[1] = given.a *// c\n 2; // d\r out[2] = 0; // e\u2028 out[3] = 0; /* f //* g */ */',
+  ],
+  ['a comment that ends at a carriage return', '// a\r out[2] = 0;\n'],
+  [
+    'a branch that always leaves',
+    'out[0] = pick(given.a); var i = 0; loop { if FAST { continue; } continuing { i++; break if i > 2; } } out[1] = f32(i);',
+    'const FAST = true; fn pick(a: f32) -> f32 { if FAST { return a; } var b = a; b *= 3; return b; }',
+  ],
+  [
+    'tables and matrices of abstract numbers',
+    `let i = u32(given.b); let w = WEIGHTS[i]; let m = TURN; var n = mat2x2f(1, 2, 3, 4); let on = true; let half = select(1, 3, on) / 2;
+     out[0] = w / 3; out[1] = (m * given.e).x + n[i].y; out[2] = f32(half) + f32(STEPS[i] / 2); var sums = array<f32, SIZE * 2>(); sums[i] = 1; out[3] = sums[1];`,
+    'const WEIGHTS = array(0.1, 0.7); const STEPS = array(1, 3); const TURN = mat2x2(0, 1, -1, 0); const SIZE = 2;',
+  ],
+  [
+    'a uniform whose type has another name',
+    'out[0] = same.z; var made = Same(given.a, 2, 3); made.z += 1; out[1] = made.z;',
+    'struct Three { x: f32, y: f32, z: f32, } alias Same = Three; @group(0) @binding(2) var<uniform> same: Same;',
+  ],
 ])('minifying changes no result: %s', async (_, body, declarations) => {
   const code = shaderOf(body, declarations);
   const [minified] = minifyWgsl([code]);
@@ -127,7 +187,25 @@ test('what does nothing goes, and a uniform keeps the offsets of what is read', 
   expect([0, 4, 16, 28, 32].map((byte) => reads(1, byte))).toEqual([false, false, false, true, false]);
 });
 
-test('a shader that cannot be parsed is left for the device to explain', () => {
-  for (const code of ['fn main() { let a = ; }', 'fn main() {', 'struct A { a: f32', 'enable f16'])
-    expect(minifyWgsl([code])[0].code).toBe(code);
+test('a constant branch that returns leaves no code after it', () => {
+  const [{ code }] = minifyWgsl([shaderOf('if true { var a = given.a; a *= a; out[0] = a; return; } out[1] = 77;')]);
+  expect(code).toContain('return;}');
+  expect(code).not.toContain('77');
+});
+
+test.each([
+  'fn main() { let a = ; }',
+  'fn main() {',
+  'struct A { a: f32',
+  'enable f16',
+  'fn main() {} /* a',
+  shaderOf(
+    'out[0] = even(3);',
+    'fn even(n: f32) -> f32 { return odd(n - 1); } fn odd(n: f32) -> f32 { return even(n); }',
+  ),
+  shaderOf('out[0] = A;', 'const A = B; const B = A;'),
+  shaderOf('out[0] = sum(1);', 'fn sum(a: f32, b: f32) -> f32 { return a + b; }'),
+  shaderOf('let p = Pair(1); out[0] = p.b;', 'struct Pair { a: f32, b: f32 }'),
+])('a shader that is wrong is left for the device to explain: %#', (code) => {
+  expect(minifyWgsl([code])[0].code).toBe(code);
 });

@@ -27,11 +27,11 @@ const BY_SUFFIX: Record<string, Scalar> = { f: 'f32', u: 'u32', i: 'i32' };
 export const CONSTRUCTOR = /^([fiu]32|bool|vec\d[fiu]?|mat\dx\df?|array)$/;
 /** Built-in functions whose arguments and result all have one scalar type. */
 export const ONE_SCALAR =
-  /^(abs|a?(cos|sin|tan)h?|atan2|ceil|clamp|cross|distance|dot|exp2?|floor|fma|fract|inverseSqrt|length|log2?|max|min|mix|normalize|pow|round|saturate|sign|smoothstep|sqrt|step|trunc)$/;
+  /^(abs|a?(cos|sin|tan)h?|atan2|ceil|clamp|cross|degrees|distance|dot|exp2?|floor|fma|fract|inverseSqrt|length|log2?|max|min|mix|normalize|pow|radians|round|saturate|sign|smoothstep|sqrt|step|trunc)$/;
 const TAKES_INTEGERS = /^(abs|clamp|dot|max|min|sign|select)$/;
-/** Other built-in functions that only work a value out of their arguments. */
+/** The other built-in functions that WGSL's compiler can evaluate. One that is left out is wrongly taken to run on the GPU. */
 const OTHERS_PURE =
-  /^(select|all|any|bitcast|(un)?pack\w+|(extract|insert|reverse)Bits|count\w+|first\w+Bit|transpose|determinant|reflect|ldexp)$/;
+  /^(select|all|any|bitcast|(un)?pack\w+|(extract|insert|reverse)Bits|count\w+|first\w+Bit|transpose|determinant|reflect|refract|faceForward|ldexp|frexp|modf|quantizeToF16|dot4[IU]8Packed)$/;
 /** Stands for all memory outside a function. */
 const SHARED = 'shared';
 

@@ -7,6 +7,7 @@ import {
   findAll,
   isDeclaration,
   local,
+  madeName,
   node,
   NONE,
   rename,
@@ -45,8 +46,8 @@ export function inlineFunctions(shader: Node, facts: Facts, kept: ReadonlySet<st
       const parts = tree.parts.map((part, at) => (isEvaluated(part) && !(isGuarded && at > 0) ? hoist(part) : part));
       if (!wanted.has(calleeOf(tree))) return withParts(tree, parts);
       const fn = facts.declarationOf(calleeOf(tree));
-      const result = `$copy${copies++}`;
-      const names = findAll(fn, isDeclaration).map(({ text }) => [text, `${result}_${text}`] as const);
+      const result = madeName('$', String(copies++));
+      const names = findAll(fn, isDeclaration).map(({ text }) => [text, madeName(result, text)] as const);
       const copy = rename(fn, new Map(names));
       before.push(
         ...fieldsIn(copy).map((field, at) => local(field.text, typeIn(field), parts[at + 1]!)),
@@ -55,7 +56,9 @@ export function inlineFunctions(shader: Node, facts: Facts, kept: ReadonlySet<st
       return node('name', result);
     }
     const after = hoist(statement);
-    return [...before, after];
+    // A value cannot stand as a statement, as the call did.
+    const isIgnored = after.kind === 'simple' && !after.text && after.parts[0]!.kind !== 'call';
+    return isIgnored ? before : [...before, after];
   }
   return rewrite(shader, (each) => (each.kind === 'block' ? withParts(each, each.parts.flatMap(expand)) : each));
 }
@@ -78,14 +81,14 @@ export function trimParameters(shader: Node, facts: Facts): Node {
         return [[field], (each) => [each]];
       const byMember = rewrite(body, (each) =>
         each.kind === 'member' && each.parts[0]!.text === field.text
-          ? node('name', `${field.text}_${each.text}`)
+          ? node('name', madeName(field.text, each.text))
           : each,
       );
       if (usesIn(byMember).has(field.text)) return [[field], (each) => [each]];
       body = byMember;
       const members = fieldsIn(struct).map((member) => ({
         ...withParts(field, field.parts.with(0, typeIn(member))),
-        text: `${field.text}_${member.text}`,
+        text: madeName(field.text, member.text),
       }));
       return [members, (each) => each.parts.slice(1)];
     });

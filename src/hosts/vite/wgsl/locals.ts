@@ -7,6 +7,7 @@ import {
   findAll,
   isLoop,
   local,
+  madeName,
   node,
   NONE,
   rewrite,
@@ -55,13 +56,13 @@ function split(name: string, value: Node, rest: readonly Node[], facts: Facts): 
   const changed = rest.map((statement) =>
     usesIn(statement).has(name)
       ? rewrite(statement, (each) =>
-          each.kind === 'member' && each.parts[0]!.text === name ? node('name', `${name}_${each.text}`) : each,
+          each.kind === 'member' && each.parts[0]!.text === name ? node('name', madeName(name, each.text)) : each,
         )
       : statement,
   );
   if (changed.some((statement) => usesIn(statement).has(name))) return undefined;
   const members = fieldsIn(struct).map((field, at) =>
-    local(`${name}_${field.text}`, typeIn(field), value.parts[at + 1]!),
+    local(madeName(name, field.text), typeIn(field), value.parts[at + 1]!),
   );
   for (const member of members) facts.add(member);
   return [...members, ...changed];
@@ -92,11 +93,13 @@ function inlined(name: string, value: Node, uses: number, rest: readonly Node[],
   );
   if (!facts.isConst(value)) return changed;
   const folded = changed.map((statement, at) => (statement === rest[at] ? statement : simplify(statement, facts)));
-  const isSafe = rest.every(
-    (before, at) =>
-      before === changed[at] ||
-      (constantCalls(changed[at]!, facts) <= constantCalls(before, facts) &&
-        constantUses(folded[at]!, facts) <= constantUses(before, facts)),
-  );
+  const isSafe = rest.every((before, at) => {
+    if (before === changed[at]) return true;
+    const known = constantUses(before, facts);
+    return (
+      constantCalls(changed[at]!, facts) <= constantCalls(before, facts) &&
+      constantUses(folded[at]!, facts).every((use) => known.includes(use))
+    );
+  });
   return isSafe ? folded : undefined;
 }

@@ -1,3 +1,4 @@
+import { isSound } from './check.ts';
 import { Facts } from './facts.ts';
 import { inlineFunctions, trimParameters } from './functions.ts';
 import { contentOf, dropUnused, inlineConstants, mergeEquals } from './globals.ts';
@@ -22,8 +23,8 @@ type Pass = (shader: Node, facts: Facts) => Node;
 const ORDER: readonly Kind[] = ['word', 'fn', 'struct', 'var'];
 
 /**
- * Makes shaders short, and alike where they do the same, without changing a bit of what they work out. One that cannot
- * be parsed is left as it is, so that the device can say what is wrong with it.
+ * Makes shaders short, and alike where they do the same, without changing a bit of what they work out. One that is
+ * plainly wrong is left as it is, so that the device can say what is wrong with it.
  */
 export function minifyWgsl(codes: readonly string[]): Minified[] {
   const parsed = codes.map(parseIfValid);
@@ -52,7 +53,8 @@ const rank = ({ kind }: Node): number => (ORDER.includes(kind) ? ORDER.indexOf(k
 
 function parseIfValid(code: string): Node | undefined {
   try {
-    return parse(code);
+    const shader = parse(code);
+    return isSound(shader) ? shader : undefined;
   } catch (error) {
     if (error instanceof SyntaxError) return undefined;
     throw error;

@@ -31,11 +31,14 @@ const shortest = (...texts: string[]): string =>
   texts.reduce((best, text) => (text.length < best.length ? text : best));
 const wholeText = (value: number): string => (value < 2 ** 24 ? String(value) : `0x${value.toString(16)}`);
 
+/** A compiler refuses a number above it, even one that rounds to it. */
+const LARGEST_F32 = 2 ** 128 - 2 ** 104;
+
 /** The fewest digits that give the same f32. */
 function floatText(value: number): string {
-  let digits = 1;
-  while (Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
-  const near = Number(value.toPrecision(digits));
+  let near = Infinity;
+  for (let digits = 1; Math.fround(near) !== value || near > LARGEST_F32; digits++)
+    near = Number(value.toPrecision(digits));
   // Not every compiler takes a whole number that an i32 cannot hold as a float.
   if (near >= 2 ** 31) return near.toExponential().replace('+', '');
   return shortest(String(near).replace(/^0\./, '.'), near.toExponential()).replace('+', '');

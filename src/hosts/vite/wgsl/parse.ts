@@ -174,13 +174,16 @@ export function parse(code: string): Node {
 
 /** Block comments nest in WGSL. */
 function withoutComments(code: string): string {
-  let [depth, inLine] = [0, false];
-  return code.replaceAll(/\/\/|\/\*|\*\/|[^/*\n]+|[^]/g, (piece) => {
-    if (inLine) inLine = piece !== '\n';
-    else if (piece === '/*') depth++;
-    else if (depth > 0) depth -= Number(piece === '*/');
-    else if (piece === '//') inLine = true;
-    else return piece;
-    return ' ';
-  });
+  const [outside, inside] = [/\/\/[^\n\v\f\r\u0085\u2028\u2029]*|\/\*|[^/]+|\//y, /\/\*|\*\/|[^]/y];
+  let [kept, depth] = ['', 0];
+  for (let at = 0; at < code.length;) {
+    const pattern = depth > 0 ? inside : outside;
+    pattern.lastIndex = at;
+    const [piece] = pattern.exec(code)!;
+    depth += Number(piece === '/*') - Number(piece === '*/');
+    kept += pattern === inside || /^\/[/*]/.test(piece) ? ' ' : piece;
+    at += piece.length;
+  }
+  if (depth > 0) throw new SyntaxError('A comment in WGSL does not end.');
+  return kept;
 }

@@ -44,24 +44,29 @@ export function asHeld(value: Node, declared: Node, facts: Facts): Node | undefi
 }
 
 /**
- * Counts the places where WGSL's compiler would work with a constant. It may round otherwise than the GPU, and it
- * refuses an overflow or an index out of range even in code that never runs. So no change may add to them.
+ * Describes each place where WGSL's compiler would work with a constant, by the operation and its constants. It may round
+ * otherwise than the GPU, and it refuses an overflow or an index out of range even in code that never runs. So no change
+ * may bring a new one.
  */
-export function constantUses(tree: Node, facts: Facts): number {
-  return findAll(tree, (each) => {
-    const { kind, text, parts } = each;
-    const callee = calleeOf(each);
-    if (kind === 'index') return facts.isConst(parts[1]!);
-    if (kind === 'binary' || kind === 'assign') {
-      const divides = /^[/%]/.test(text) && !valueOf(parts[1]!);
-      return facts.isConst(each) || ((divides || /^(<<|>>)/.test(text)) && facts.isConst(parts[1]!));
-    }
-    if (!callee || isOwn(callee) || (CONSTRUCTOR.test(callee) && facts.typeOf(each).scalar === 'f32')) return false;
-    const constants = parts.slice(1).filter(facts.isConst).length;
-    return (
-      facts.isConst(each) || constants >= ({ clamp: 2, smoothstep: 2 }[callee] ?? (/Bits|ldexp/.test(callee) ? 1 : 9))
-    );
-  }).length;
+export function constantUses(tree: Node, facts: Facts): string[] {
+  return findAll(tree, (each) => usesConstant(each, facts)).map(({ kind, text, parts }) =>
+    [kind, text, ...parts.map((part) => (kind === 'index' || facts.isConst(part) ? print(part) : ''))].join(' '),
+  );
+}
+
+function usesConstant(tree: Node, facts: Facts): boolean {
+  const { kind, text, parts } = tree;
+  const callee = calleeOf(tree);
+  if (kind === 'index') return facts.isConst(parts[1]!);
+  if (kind === 'binary' || kind === 'assign') {
+    const divides = /^[/%]/.test(text) && !valueOf(parts[1]!);
+    return facts.isConst(tree) || ((divides || /^(<<|>>)/.test(text)) && facts.isConst(parts[1]!));
+  }
+  if (!callee || isOwn(callee) || (CONSTRUCTOR.test(callee) && facts.typeOf(tree).scalar === 'f32')) return false;
+  const constants = parts.slice(1).filter(facts.isConst).length;
+  return (
+    facts.isConst(tree) || constants >= ({ clamp: 2, smoothstep: 2 }[callee] ?? (/Bits|ldexp/.test(callee) ? 1 : 9))
+  );
 }
 
 /**
@@ -101,16 +106,19 @@ function shortcut(tree: Node, facts: Facts): Node | undefined {
   return valueOf(first) === neutral && /^([*+]|&&|\|\|)$/.test(tree.text) ? second : undefined;
 }
 
+const leaves = ({ kind, text, parts }: Node): boolean =>
+  kind === 'block' ? parts.some(leaves) : kind === 'simple' && /^(return|break|continue)$/.test(text);
+
 function simplerStatement(tree: Node, facts: Facts): Node {
   const { parts } = tree;
   if (tree.kind === 'block') {
     // A block that declares something is kept, so that its names can be used again after it.
     const opens = (part: Node, at: number): boolean =>
       part.kind === 'block' && (at === parts.length - 1 || !part.parts.some(isDeclaration));
-    return withParts(
-      tree,
-      parts.flatMap((part, at) => (opens(part, at) ? part.parts : part)),
-    );
+    const opened = parts.flatMap((part, at) => (opens(part, at) ? part.parts : part));
+    // A compiler warns of code that cannot be reached, and an older one refuses it.
+    const end = opened.at(-1)?.text === 'continuing' ? -1 : opened.findIndex(leaves);
+    return withParts(tree, end < 0 ? opened : opened.slice(0, end + 1));
   }
   const [condition, then, otherwise] = parts as [Node, Node, Node];
   const known = valueOf(condition);

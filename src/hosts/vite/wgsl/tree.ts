@@ -49,6 +49,8 @@ export const local = (name: string, type: Node, value: Node): Node =>
   node('let', name, type, value, list([]), list([]));
 
 export const isOwn = (name: string): boolean => name.startsWith('$');
+/** A name for a part of something. No name in WGSL has a `$`, so it cannot be taken already. */
+export const madeName = (whole: string, part: string): string => `${whole}$${part}`;
 export const isLoop = ({ kind }: Node): boolean => kind === 'for' || kind === 'while' || kind === 'loop';
 const DECLARATIONS = new Set<Kind>(['let', 'var', 'const', 'override', 'alias', 'field', 'struct', 'fn']);
 export const isDeclaration = ({ kind }: Node): boolean => DECLARATIONS.has(kind);

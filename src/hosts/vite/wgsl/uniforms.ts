@@ -25,7 +25,8 @@ export function uniformStructs(shader: Node, facts: Facts): UniformStruct[] {
   const members = findAll(shader, ({ kind }) => kind === 'member');
   return shader.parts.flatMap((variable) => {
     const { struct } = variable.kind === 'var' ? facts.named(typeIn(variable)) : {};
-    if (!struct || fieldsIn(variable)[0]?.text !== 'uniform' || usesIn(shader).get(struct.text) !== 1) return [];
+    if (!struct || fieldsIn(variable)[0]?.text !== 'uniform') return [];
+    if (typeIn(variable).text !== struct.text || usesIn(shader).get(struct.text) !== 1) return [];
     let end = 0;
     const offsets = fieldsIn(struct).map((field) => {
       const bytes = attributesIn(field).length > 0 ? NaN : 4 * facts.named(typeIn(field)).size!;
