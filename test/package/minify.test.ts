@@ -193,6 +193,18 @@ test('a constant branch that returns leaves no code after it', () => {
   expect(code).not.toContain('77');
 });
 
+// Dawn takes either form of these, so the text is checked.
+test('Firefox is shown no constant out of range, and no name twice in a loop', () => {
+  const [shifted, looped] = minifyWgsl([
+    shaderOf('out[0] = f32(down(u32(given.d), 32));', 'fn down(a: u32, by: u32) -> u32 { return a >> by; }'),
+    shaderOf(
+      'loop { var one = out[0]; one *= one; out[0] = one; continuing { var two = out[1]; two += two; break if two > 0; } }',
+    ),
+  ]);
+  expect(shifted.code).toContain('var a:u32=32;');
+  expect(looped.code).toMatch(/loop\{var a=.*continuing\{var b=/);
+});
+
 test.each([
   'fn main() { let a = ; }',
   'fn main() {',

@@ -33,6 +33,18 @@ export function inlineLocals(tree: Node, facts: Facts): Node {
   });
 }
 
+/**
+ * A whole constant that could not be written out becomes a `var`. Firefox sees through a `let`, and would refuse a shift or
+ * an index that is out of range, though the shader had it in a `var` or a parameter.
+ */
+export function hideConstants(shader: Node, facts: Facts): Node {
+  return rewrite(shader, (each) => {
+    if (each.kind !== 'let' || !facts.isConst(valueIn(each))) return each;
+    const { scalar, element, struct } = facts.typeOf(node('name', each.text));
+    return scalar === 'f32' || scalar === 'bool' || element || struct ? each : { ...each, kind: 'var' };
+  });
+}
+
 /** What can take the place of a declaration and the statements after it. */
 function without(declaration: Node, rest: readonly Node[], facts: Facts): Node[] | undefined {
   const { text: name } = declaration;

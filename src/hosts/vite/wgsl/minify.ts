@@ -2,7 +2,7 @@ import { isSound } from './check.ts';
 import { Facts } from './facts.ts';
 import { inlineFunctions, trimParameters } from './functions.ts';
 import { contentOf, dropUnused, inlineConstants, mergeEquals } from './globals.ts';
-import { inlineLocals } from './locals.ts';
+import { hideConstants, inlineLocals } from './locals.ts';
 import { shortenNames } from './names.ts';
 import { shortenNumbers } from './numbers.ts';
 import { parse } from './parse.ts';
@@ -72,7 +72,8 @@ function optimise(parsed: readonly Node[]): Node[] {
   return shaders.map((shader) => {
     const kept = new Set(shader.parts.filter((each) => counts.get(contentOf(each))! > 1).map(({ text }) => text));
     const inline: Pass = (tree, facts) => inlineFunctions(tree, facts, kept);
-    return settle(shader, [trimParameters, mergeEquals, dropUnused, inline, dropUnused, ...tidy]);
+    const settled = settle(shader, [trimParameters, mergeEquals, dropUnused, inline, dropUnused, ...tidy]);
+    return hideConstants(settled, new Facts(settled));
   });
 }
 

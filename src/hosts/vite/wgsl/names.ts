@@ -73,8 +73,12 @@ export function shortenNames(shaders: readonly Node[]): Node[] {
 /** A local may hide an outer name that the rest of its scope does not use, so blocks that do the same read the same. */
 function nameLocals(fn: Node, names: Map<string, string>): void {
   const own = list([...fieldsIn(fn), ...valueIn(fn).parts]);
-  for (const { parts } of findAll(own, (each) => each === own || each.kind === 'block' || each.kind === 'for')) {
-    const declared = new Set<string | undefined>();
+  /** Firefox counts a loop's body and its `continuing` as one scope. */
+  const carried = new Map<Node, Set<string | undefined>>();
+  for (const scope of findAll(own, (each) => each === own || each.kind === 'block' || each.kind === 'for')) {
+    const { parts } = scope;
+    const declared = carried.get(scope) ?? new Set<string | undefined>();
+    if (parts.at(-1)?.text === 'continuing') carried.set(parts.at(-1)!.parts[0]!, declared);
     for (const [at, statement] of parts.entries()) {
       if (!isDeclaration(statement) || !isOwn(statement.text)) continue;
       const used = parts.slice(at).flatMap((later) => [...usesIn(later).keys()].map((name) => names.get(name)));
