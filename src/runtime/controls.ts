@@ -192,8 +192,9 @@ export function createControls(engine: Engine, simulation: Simulation): Controls
     function apply(): Promise<void> | void {
       if (controls.destroyed) return;
       const present = engine.requested;
-      // What this change was built on may have failed, or have been replaced by a restore.
-      const wanted = (present.props === base.props && planned) || configure(present, changes);
+      // What this change was built on may have failed, or have been replaced by a restore or by a whole Program.
+      const wanted =
+        (present.props === base.props && present.program === base.program && planned) || configure(present, changes);
       if (wanted.fetching) return wanted.fetching.then(() => ((planned = undefined), apply()));
       const loading = wanted.props.load(settings) ?? extrasFor(wanted);
       const grows = countOf(wanted) > Math.max(engine.capacity, countOf(present));

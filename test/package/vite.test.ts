@@ -110,6 +110,14 @@ test.each([
     (sim) => [sim.step(2), sim.set({ way: 'right' }), sim.set({ gain: 3 }), sim.step(2), sim.set({ way: 'left' })],
   ],
   ['stats', {}, (sim) => [sim.stats().then(({ mostCandidates }) => mostCandidates), sim.step()]],
+  [
+    'stats, with a change of props that was made while it came',
+    {},
+    (sim) => {
+      const kernels = () => sim.wgsl.map(({ name }) => name);
+      return [sim.stats().then(() => 0), sim.set({ gain: 3 }), sim.step(2).then(kernels)];
+    },
+  ],
   ['a snapshot of other props', {}, (sim, saved) => [sim.restore(saved)]],
 ])('the second file is fetched for %s, and the run is that of the full entry', async (_, props, act) => {
   const { full, lean, isFetched } = await inTwoFiles(TWO_WAYS);
