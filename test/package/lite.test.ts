@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { isColorProp, PropValues } from '../../src/common/props.ts';
 import { unpack } from '../../src/hosts/vite/catalogue.ts';
 import { pack } from '../../src/hosts/vite/pack.ts';
+import { precompiled } from '../../src/hosts/vite/precompiled.ts';
 import { pipelineFor } from '../../src/runtime/gpu/pipeline.ts';
 import { openSim } from '../../src/runtime/running-sim.ts';
 import { settingsOf } from '../../src/runtime/settings.ts';
@@ -134,6 +135,28 @@ test('a call fails if the extras cannot be fetched, and later calls carry on and
   await stepped;
   online = true;
   expect((await sim.stats()).tick).toBe(2);
+});
+
+test('a change fails with the reason if the rest cannot be fetched, and the next one tries again', async () => {
+  const { simulation, ...fields } = lite.Boids;
+  await simulation.extras();
+  const find = (_, given) => simulation.compile('Boids', {}, given);
+  let online = false;
+  const definition = precompiled(fields, simulation, {
+    first: () => find(fields, PropValues.defaults('Boids', fields.props).given),
+    keys: ['agentShape'],
+    rest: async () => (online ? { default: () => ({ script: [], find }) } : Promise.reject(new Error('offline'))),
+  });
+  const sim = await openSim(device, definition, { count: 9 }, { settings: settingsOf({}) }, undefined);
+  onTestFinished(sim.destroy);
+  sim.set({ agentShape: 'dot' });
+  await expect(sim.step()).rejects.toThrow(/could not fetch.*Reload the page.*offline/);
+  await expect(sim.read()).rejects.toThrow(/could not fetch/);
+  await sim.step();
+  expect(sim.props.agentShape).toBe('arrow');
+  online = true;
+  sim.set({ agentShape: 'dot' });
+  expect([(await sim.stats()).tick, sim.props.agentShape]).toEqual([1, 'dot']);
 });
 
 test('a shape of your own is refused, with the entry that takes it', async () => {

@@ -25,12 +25,17 @@ export interface Programs {
   all?: Catalogue;
 }
 
+/** Chrome never asks again for a module that failed. A site that was deployed anew may no longer have the file. */
+function explain(cause: unknown): never {
+  throw new Error(`flockwork could not fetch more of its code. Reload the page. ${String(cause)}`, { cause });
+}
+
 /** Gives undefined once there is nothing to fetch. */
 export function fetchRest(programs: Programs): Promise<void> | undefined {
   const fetching = programs.rest?.().then((module) => {
     programs.all ??= module.default(programs.first!());
     programs.rest = undefined;
-  });
+  }, explain);
   // A change of props may be refused before it waits for this.
   fetching?.catch(() => {});
   return fetching;
@@ -49,7 +54,9 @@ export function precompiled(
     // The methods that need the extras are also those that need a whole Program.
     extras: () =>
       (!programs.rest && extras) ||
-      Promise.all([import('../../runtime/extras.ts'), fetchRest(programs)]).then(([module]) => (extras = module)),
+      Promise.all([import('../../runtime/extras.ts').catch(explain), fetchRest(programs)]).then(
+        ([module]) => (extras = module),
+      ),
     fetch: (given) =>
       programs.keys?.some((key) => recompiles(props[key]!, props[key]!.default, given[key]))
         ? fetchRest(programs)
