@@ -103,7 +103,7 @@ export function flockwork(options: PluginOptions = {}): Plugin {
           const shipped = options.editorHints === false ? withoutHints(definition) : definition;
           const written = writeDefinition(writer, shipped, variants, { minify, poster, rest, helper });
           const exported = isHot ? hotExport(written.made, writer) : `export default ${written.made};`;
-          const [first, second] = await writer.finish(`${written.setUp}\n${exported}`, written.rest, id);
+          const [first, second] = await writer.finish(`${written.setUp}\n${exported}`, written.rest);
           if (rest) rests.set(rest, second);
           return first;
         } catch (error) {

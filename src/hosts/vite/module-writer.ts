@@ -15,6 +15,9 @@ interface Declaration {
 const NAME = /\$value\d+/g;
 const ANY_NAME = /\$(value|import)\d+/g;
 
+/** Stands for the last member of an object in the first module, which the second module's function is given as `first`. */
+export const SHARED = '$valueShared';
+
 /** Stands in a value for code that is written as it is. */
 export class Source {
   readonly code: string;
@@ -76,10 +79,11 @@ export class ModuleWriter {
   }
 
   /**
-   * A module for each body, which starts with what that refers to. The second imports from the first, by `specifier`,
-   * whatever both need, so that there is one of each object.
+   * A module that starts with what `body` refers to, and another that exports a function for the expression `second`.
+   * Whatever both need is passed at `SHARED`, so that there is one of each object. It is not imported, since Rolldown
+   * leaves a module unrun if it is in a cycle with an `import()` that goes in the same file.
    */
-  async finish(body: string, second = '', specifier = ''): Promise<[string, string]> {
+  async finish(body: string, second = ''): Promise<[string, string]> {
     for (const [fn, where] of this.#functions) {
       if (Object.keys(fn).length > 0) refuse(where, 'is a function with properties of its own');
       this.#declarations.get(fn)!.code = await rewriteFunction(
@@ -112,13 +116,15 @@ export class ModuleWriter {
     const inSecond = neededBy(inline(second), held);
     const passed = inSecond.filter((name) => held.includes(name)).join(', ');
     const own = inSecond.filter((name) => !held.includes(name));
+    const headsOf = (names: readonly string[]): string => names.map((name) => heads.get(name)).join('\n');
     return [
-      [...inFirst.map((name) => heads.get(name)), inline(body), passed && `export { ${passed} };`].join('\n'),
-      [
-        passed && `import { ${passed} } from ${literal(specifier)};`,
-        ...own.map((name) => heads.get(name)),
-        inline(second),
-      ].join('\n'),
+      `${headsOf(inFirst)}\n${inline(body.replace(SHARED, () => passed && `shared: [${passed}]`))}`,
+      `${headsOf(own.filter((name) => !byName.has(name)))}
+export default (first) => {
+  ${passed && `const [${passed}] = first.shared;`}
+  ${headsOf(own.filter((name) => byName.has(name)))}
+  return ${inline(second)};
+};`,
     ];
   }
 

@@ -5,7 +5,7 @@ import type { Definition } from '../../runtime/definition.ts';
 import { textsOf, type Choice } from './catalogue.ts';
 import { firstProgram } from './first-program.ts';
 import { minifyPrograms } from './minify-program.ts';
-import { literal, Source, type ModuleWriter } from './module-writer.ts';
+import { literal, SHARED, Source, type ModuleWriter } from './module-writer.ts';
 import { pack } from './pack.ts';
 import type { CompiledVariants } from './variants.ts';
 
@@ -19,7 +19,7 @@ export interface WriteOptions {
   readonly helper: (file: string, name: string) => string;
 }
 
-/** `setUp` comes before `made`, which is the definition. `rest` is the body of the second module, if there is one. */
+/** `setUp` comes before `made`, which is the definition. `rest` is what the second module makes of `first`, if there is one. */
 export interface Written {
   readonly setUp: string;
   readonly made: string;
@@ -137,13 +137,13 @@ export function writeDefinition(
   }
   const members = [
     firstData
-      ? `first: () => ({ script: [${script.slice(0, firstScript).join(', ')}], program: ${writer.write(firstData, '')} })`
+      ? `first: () => ({ script: [${script.slice(0, firstScript).join(', ')}], program: ${writer.write(firstData, '')}, ${SHARED} })`
       : `all: ${PURE} ${helper('catalogue', 'catalogue')}(${contents()})`,
     ...(isParted ? [`keys: ${JSON.stringify(keys)}`, `rest: () => import(${literal(rest)})`] : []),
   ];
   return {
     setUp: `const ${PROGRAMS} = { ${members.join(', ')} };`,
     made: `${PURE} ${helper('precompiled', 'precompiled')}({ ${own.join(', ')} }, ${writer.write(shown, '')}, ${PROGRAMS})`,
-    rest: isParted ? `export default (first) => ${helper('catalogue', 'catalogue')}(${contents()}, first);` : undefined,
+    rest: isParted ? `${helper('catalogue', 'catalogue')}(${contents()}, first)` : undefined,
   };
 }
