@@ -11,6 +11,13 @@ import { resolveCode } from './resolve.ts';
 import { splat, type Bodies } from './splat.ts';
 
 /**
+ * The sums run down the columns of bands eight texels high, so that a block of the picture is close together in memory:
+ * that is how fragments are shaded. The last band may be lower.
+ */
+const IN_BANDS = `let top = u32(texel.y) & ~7u;
+  let at = top * $.clock.pixels.x + u32(texel.x) * min($.clock.pixels.y - top, 8u) + u32(texel.y) - top;`;
+
+/**
  * Bodies as integer sums that a fragment shader resolves, `when` that holds. The sums are cleared before the splat and
  * not by the resolve, so that it can run again if the output is wanted later.
  */
@@ -26,7 +33,7 @@ export function bodySplat(bodies: Bodies, layout: Layout, scene: Scene, when: Fo
 
   const adding = splat(bodies, 'splat', (scope) => {
     scope.attachments.set('sums', () => ({ bindings: bound(d.atomic(d.u32), 'mutable') }));
-    return { at: (key) => sumAt(keys.indexOf(key)) };
+    return { at: (key) => sumAt(keys.indexOf(key)), locate: IN_BANDS };
   });
 
   const scope = new KernelScope(owner, layout, 2);
@@ -37,7 +44,7 @@ export function bodySplat(bodies: Bodies, layout: Layout, scene: Scene, when: Fo
     shading.coloring.attachment ?? {},
   ]);
   const code = screenShader(`let texel = vec2u(position.xy);
-  let at = texel.y * $.clock.pixels.x + texel.x;
+  ${IN_BANDS}
   ${resolved}
   return vec4f(color.rgb * color.a, color.a);`);
 

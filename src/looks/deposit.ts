@@ -20,6 +20,8 @@ export interface Occlusion {
 export interface Sums {
   /** WGSL for the sum of this key at the texel `at`. */
   at(key: string): string;
+  /** WGSL statements that declare `at` for a `texel`, if the sums are not row by row. */
+  readonly locate?: string;
   /** A statement for each `texel` that is added to. */
   readonly onDeposit?: string;
 }
@@ -50,7 +52,7 @@ fn deposit(body: Body, texel: vec2i, opacity: f32) {
   let depth = -log(1.0 - min(opacity * min(body.brightness, 1.0), ${float(MOST_OPACITY)})) * boost;
   var steps = depth * ${float(STEPS_PER_ENERGY / ALPHA_PER_ENERGY)};
   let watched = f32($.clock.count) * boost * ${float(2.51 * STEPS_PER_ENERGY)} > ${float(2 ** 31)} / (1.0 + 2.0 * sign(body.sweep));
-  let at = u32(texel.y) * $.clock.pixels.x + u32(texel.x);
+  ${sums.locate ?? 'let at = u32(texel.y) * $.clock.pixels.x + u32(texel.x);'}
   ${occlusion ? occlusionCode(occlusion, sums.at(occlusion.key)) : ''}
   ${sums.onDeposit ?? ''}
   ${adds.join('\n  ')}

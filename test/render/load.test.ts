@@ -37,6 +37,22 @@ test.each([
   );
 });
 
+test.each([1, 8, 21])('a splat %i pixels high lights the pixel of each agent, and no other', async (height) => {
+  const lit = Array.from({ length: 13 * height }, (_, at) => (at * at) % 7 < 2);
+  const pos = lit.flatMap((is, at) => (is ? [(at % 13) + 0.5, Math.floor(at / 13) + 0.5] : [50 * height, 0]));
+  const look = arrows({ radius: 0.4 / height });
+  const sim = await staged(
+    look,
+    pos.map((along) => along / height),
+    undefined,
+    {},
+    { size: [13, height] },
+  );
+  await sim.draw();
+  const { data } = await sim.pixels();
+  expect(lit.map((_, at) => data[4 * at + 3] > 0)).toEqual(lit);
+});
+
 test('large bodies are drawn as quads however many they are, and the splat then takes no memory', async () => {
   const sim = await start(swarm({ count: 300, props: { radius: 0.07 }, look: arrows({ radius }) }), {}, timed);
   expect((await sim.profile(0))[0].name).toBe('bodies');
